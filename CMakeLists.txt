@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+# C++ is enabled only to link glslang and SPIRV-Tools.
+project(shadercost VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SC_TESTS "Build the tests" OFF)
+set(SC_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE -O2)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Werror)
+if(SC_SANITIZE)
+  add_compile_options(-fsanitize=${SC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+  add_link_options(-fsanitize=${SC_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Generate.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.c parsers/*.c rules/*.c pipeline/*.c)
+list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/pipeline/cli/main.c)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h model/*.h parsers/*.h rules/*.h pipeline/*.h)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     rules/*.yml parsers/*.yml parsers/*.tsv parsers/*.glsl pipeline/*.yml pipeline/*.html pipeline/*.css pipeline/*.js)
+
+sc_list_files(commands pipeline/cli/cmd_)
+sc_list_files(formats pipeline/report/format_)
+sc_embed(${resources})
+sc_build_id(${sources} ${headers} ${resources})
+
+add_library(shadercost_lib STATIC ${sources} ${SC_GENERATED}/resources.c ${SC_GENERATED}/build_id.c)
+set_target_properties(shadercost_lib PROPERTIES OUTPUT_NAME shadercost)
+target_include_directories(shadercost_lib PUBLIC include ${PROJECT_SOURCE_DIR} ${SC_GENERATED})
+target_compile_definitions(shadercost_lib PUBLIC _GNU_SOURCE SC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(shadercost_lib PUBLIC sc_dependencies)
+
+add_executable(shadercost pipeline/cli/main.c)
+target_link_libraries(shadercost PRIVATE shadercost_lib)
+set_target_properties(shadercost PROPERTIES LINKER_LANGUAGE CXX)
+
+if(SC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

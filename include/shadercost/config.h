@@ -1,0 +1,76 @@
+/* shadercost.yml. Paths in it are kept as written, relative to `folder`. */
+#pragma once
+
+#include "shadercost/gate.h"
+#include "shadercost/notify.h"
+#include "shadercost/target.h"
+
+typedef enum { SC_USE_AUTO, SC_USE_MALIOC, SC_USE_ESTIMATE } ScCompilerChoice;
+extern const char *const sc_compiler_choice_words[];
+
+/* Permutations to leave out: those that have all of these values. */
+typedef struct {
+    GPtrArray *values; /* ScEntry */
+} ScExclusion;
+SC_DECLARE_RECORD(ScExclusion)
+
+/* A command that turns a file into a shader. */
+typedef struct {
+    GPtrArray *command;
+    GPtrArray *depends; /* globs, from the config's folder, of the other files that it reads */
+} ScPrepare;
+SC_DECLARE_RECORD(ScPrepare)
+
+/* One entry of `shaders`. Every list of ScEntry is a YAML mapping. */
+typedef struct {
+    char *root;
+    GPtrArray *include;
+    GPtrArray *exclude;
+    ScApi api;
+    ScStage stage;
+    GPtrArray *stages;       /* ScEntry: extension or glob -> stage */
+    GPtrArray *stage_macros; /* ScEntry: stage -> the macro that selects it, for several stages in one file */
+    GPtrArray *include_dirs;
+    GPtrArray *prelude;
+    char *default_version;
+    char *opencl_version;
+    GPtrArray *entry_points;
+    GPtrArray *spec_constants;       /* ScEntry: id -> value */
+    GPtrArray *defines;              /* ScEntry */
+    GPtrArray *permutations;         /* ScEntry */
+    GPtrArray *exclude_permutations; /* ScExclusion */
+    ScPrepare *prepare;
+} ScShaderSet;
+SC_DECLARE_RECORD(ScShaderSet)
+
+typedef struct {
+    int version;
+    ScCompilerChoice compiler;
+    char *malioc;
+    GPtrArray *targets; /* ScTarget */
+    GPtrArray *shaders; /* ScShaderSet */
+    GPtrArray *rules;
+    GPtrArray *counters;  /* files that extend the table of capture counters */
+    ScGateSettings *gate; /* never NULL */
+    GPtrArray *notify;    /* ScNotify */
+    char *history;
+    char *cache_dir;
+    int cache_mb;
+    int jobs;
+    double timeout;
+
+    char *path;   /* absolute; NULL when there is no config file */
+    char *folder; /* absolute */
+} ScConfig;
+SC_DECLARE_RECORD(ScConfig)
+
+/* The settings of a run with no config file, in the working folder. */
+ScConfig *sc_config_default(void);
+
+/* `path` names the file in messages, and gives the config its folder. */
+ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error);
+
+/* A path from the config, made absolute. */
+char *sc_config_resolve(const ScConfig *config, const char *path);
+
+const ScTarget *sc_config_target(const ScConfig *config, const char *core);

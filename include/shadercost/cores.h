@@ -1,0 +1,29 @@
+/* Facts about each Mali core. */
+#pragma once
+
+#include "shadercost/base.h"
+
+typedef enum { SC_MIDGARD, SC_BIFROST, SC_VALHALL, SC_FIFTH_GEN } ScArchitecture;
+extern const char *const sc_architecture_words[];
+
+/* Rates are for one shader core in one cycle, as malioc assumes them. */
+typedef struct {
+    const char *name;
+    ScArchitecture architecture;
+    bool has_vulkan;
+    double fma_rate;     /* FP32 multiply-adds; on Midgard, arithmetic pipes */
+    double texel_rate;   /* bilinear samples */
+    double varying_rate; /* FP32 components; 0 on Midgard, which has no varying unit */
+} ScCore;
+
+/* Every known core, oldest first. */
+const ScCore *sc_cores(size_t *count);
+
+/* Case is ignored, and a space equals a hyphen. */
+bool sc_core_names_equal(const char *a, const char *b);
+
+/* NULL if the core is not in the table, which a newer malioc's may not be. */
+const ScCore *sc_core_find(const char *name);
+
+/* The table's spelling of `name`, or `name` itself. */
+const char *sc_core_spelling(const char *name);

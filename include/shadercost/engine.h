@@ -1,0 +1,34 @@
+/* The compile stage: malioc or the estimator, in parallel, behind the cache. */
+#pragma once
+
+#include "shadercost/config.h"
+#include "shadercost/observation.h"
+#include "shadercost/source.h"
+
+typedef struct ScEngine ScEngine;
+
+/* What to find out about one source. The answers are shared between jobs: clone one before changing it.
+ * Their lines count in the expanded source. */
+typedef struct {
+    ScSource *source;
+    char *key;          /* sc_source_key(source); the engine fills it in if NULL */
+    GPtrArray *cores;   /* names to cost it on */
+    bool inspect;       /* run the data-flow analyses */
+    char *listing_core; /* a core to estimate line costs for, or NULL */
+
+    GPtrArray *results;       /* ScResult, one for each of `cores` */
+    ScInspection *inspection; /* if `inspect` */
+    ScListing *listing;       /* NULL if the estimator cannot give one */
+} ScJob;
+SC_DECLARE_RECORD(ScJob)
+
+/* Chooses the compiler, and checks that it has each of the config's targets. `config->cache_mb` of 0 turns the cache
+ * off. */
+ScEngine *sc_engine_new(const ScConfig *config, GError **error);
+void sc_engine_free(ScEngine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScEngine, sc_engine_free)
+
+ScCompiler *sc_engine_compiler(const ScEngine *engine);
+
+/* Answers every ScJob. Equal sources compile once. A compile that fails is an answer, not an error. */
+bool sc_engine_run(ScEngine *engine, GPtrArray *jobs, GError **error);

@@ -1,0 +1,25 @@
+/* The built-in estimator, for machines without malioc. */
+#pragma once
+
+#include "shadercost/cores.h"
+#include "shadercost/graph.h"
+#include "shadercost/listing.h"
+
+/* Raised whenever a released estimator's figures change, so that old and new are never compared. */
+#define SC_ESTIMATOR_VERSION "1"
+
+/* Keeps the work that cores have in common. The graph must outlive it. */
+typedef struct ScEstimator ScEstimator;
+
+ScEstimator *sc_estimator_new(const ScGraph *graph);
+void sc_estimator_free(ScEstimator *estimator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScEstimator, sc_estimator_free)
+
+/* Adds the variants and properties to `result`, or refuses it as unsupported. */
+void sc_estimator_cost(ScEstimator *estimator, const ScCore *core, ScResult *result);
+
+/* Adds the lines to `listing`. */
+void sc_estimator_list(ScEstimator *estimator, const ScCore *core, ScListing *listing);
+
+/* The expanded line where the most values are live, or SC_UNKNOWN. */
+int sc_estimator_peak_line(ScEstimator *estimator);

@@ -1,0 +1,13 @@
+/* Records as JSON. */
+#pragma once
+
+#include "shadercost/record.h"
+
+/* Appends the record. Each item of its own lists gets a line, so that a committed file diffs well. */
+void sc_json_write(const void *record, GString *out);
+
+/* Appends the record on one line. */
+void sc_json_write_compact(const void *record, GString *out);
+
+/* Unknown keys are passed over. Errors name `path` and the line. */
+void *sc_json_parse(const ScRecordType *type, const char *text, size_t length, const char *path, GError **error);

@@ -1,0 +1,19 @@
+/* Reports: each is a function of the results alone. */
+#pragma once
+
+#include "shadercost/results.h"
+
+typedef struct {
+    bool colour;
+    bool verbose; /* show everything, not only the most urgent */
+    int width;    /* of the terminal, in columns */
+} ScStyle;
+
+/* pipeline/report/format_NAME.c defines `const ScFormat sc_format_NAME`. */
+typedef struct {
+    const char *name;
+    bool (*write)(const ScResults *results, const ScStyle *style, GString *out, GError **error);
+    bool shows_listings;
+} ScFormat;
+
+const ScFormat *sc_format_find(const char *name, GError **error);

@@ -1,0 +1,135 @@
+/* What one shader costs on one core, whichever compiler said so. */
+#pragma once
+
+#include "shadercost/record.h"
+
+typedef enum {
+    SC_STAGE_UNKNOWN,
+    SC_STAGE_VERTEX,
+    SC_STAGE_FRAGMENT,
+    SC_STAGE_COMPUTE,
+    SC_STAGE_GEOMETRY,
+    SC_STAGE_TESSELLATION_CONTROL,
+    SC_STAGE_TESSELLATION_EVALUATION,
+    SC_STAGE_KERNEL,
+    SC_STAGE_RAY_GENERATION,
+    SC_STAGE_RAY_ANY_HIT,
+    SC_STAGE_RAY_CLOSEST_HIT,
+    SC_STAGE_RAY_INTERSECTION,
+    SC_STAGE_RAY_MISS,
+    SC_STAGE_RAY_CALLABLE,
+    SC_STAGE_MESH,
+    SC_STAGE_TASK,
+} ScStage;
+
+typedef enum { SC_API_UNKNOWN, SC_API_OPENGLES, SC_API_VULKAN, SC_API_OPENCL } ScApi;
+
+typedef enum {
+    SC_STATUS_OK,
+    SC_STATUS_ERROR,       /* the shader did not compile */
+    SC_STATUS_UNSUPPORTED, /* the core or the compiler cannot take it */
+    SC_STATUS_FAILED,      /* the compiler crashed or timed out */
+} ScStatus;
+
+typedef enum { SC_SEVERITY_NOTE, SC_SEVERITY_WARNING, SC_SEVERITY_ERROR } ScSeverity;
+
+/* The words for each enum, in its order and NULL-terminated. */
+extern const char *const sc_stage_words[];
+extern const char *const sc_api_words[];
+extern const char *const sc_status_words[];
+extern const char *const sc_severity_words[];
+
+/* Cycles along one path through a shader. Units run side by side, so they are never added. */
+typedef struct {
+    ScFigures *cycles; /* "A", "LS", "V", "T"; "FMA", "CVT" and "SFU", the parts of A; any other that malioc names */
+    GPtrArray *bound;  /* the names of the busiest units */
+} ScPath;
+SC_DECLARE_RECORD(ScPath)
+
+typedef struct {
+    char *name; /* "main", "position" or "varying" */
+    int work_registers;
+    int uniform_registers;
+    int uniform_percent; /* of those available, where the compiler says */
+    int occupancy;       /* percent */
+    ScFlag spills;
+    int spill_bytes;
+    int alloca_bytes; /* stack that holds indexed arrays, which is no spill */
+    int stack_bytes;  /* all stack */
+    int fp16_percent;
+    ScPath *total;         /* each instruction once: not an upper bound */
+    ScPath *shortest;      /* NULL if unknown */
+    ScPath *longest;       /* NULL if unknown */
+    ScFigures *properties; /* whatever else the compiler reported */
+} ScVariant;
+SC_DECLARE_RECORD(ScVariant)
+
+/* Something that a compiler said. Until the sweep maps it, `path` is NULL and `line` counts in the expanded source. */
+typedef struct {
+    ScSeverity severity;
+    char *path;
+    int line;
+    char *text;
+} ScMessage;
+SC_DECLARE_RECORD(ScMessage)
+
+/* Compilers fill in the part from `status` on; the sweep adds the rest. */
+typedef struct {
+    char *shader;      /* relative to the config file, or to the working folder without one */
+    char *permutation; /* "QUALITY=2 SHADOWS=0", or "" */
+    char *core;
+    ScStage stage;
+    ScApi api;
+    char *input;   /* the start of the digest of what was compiled */
+    char *command; /* reproduces this result by hand */
+
+    double budget_cycles; /* set where the target's config gives a budget */
+    double invocations;   /* in a frame, from the workload */
+    double frame_share;   /* 0 to 1, of this core's shader cycles in a frame */
+    double frame_ms;
+
+    ScStatus status;
+    char *reason;           /* why the status is not ok */
+    char *compiler_version; /* of an imported report */
+    char *driver;
+    GPtrArray *variants;    /* ScVariant */
+    ScFigures *properties;  /* by malioc's JSON names, such as "uses_late_zs_test" */
+    GPtrArray *messages;    /* ScMessage */
+    GPtrArray *adjustments; /* what was changed to make the source compile */
+    char *rules_skipped;    /* why the source rules could not run */
+} ScResult;
+SC_DECLARE_RECORD(ScResult)
+
+/* A cost: the cycles of the busiest unit. */
+typedef struct {
+    double cycles;    /* NAN if there are no figures */
+    const char *unit; /* NULL if there are no figures */
+    bool from_total;  /* the total stood in for an unknown longest path */
+} ScLoad;
+
+/* Whether `unit` is one of the parts of A. */
+bool sc_unit_is_part(const char *unit);
+
+/* Fills path->bound from its cycles. */
+void sc_path_find_bound(ScPath *path);
+
+/* The longest path, or the total where that is unknown. */
+const ScPath *sc_variant_path(const ScVariant *variant);
+ScLoad sc_variant_load(const ScVariant *variant);
+
+/* One unit's cycles summed over the variants, as a visible vertex runs both. NAN if no variant has the unit. */
+double sc_result_unit_cycles(const ScResult *result, const char *unit);
+ScLoad sc_result_load(const ScResult *result);
+
+const ScVariant *sc_result_variant(const ScResult *result, const char *name);
+bool sc_result_spills(const ScResult *result);
+
+/* "path [PERMUTATION]", or the path alone. */
+char *sc_shader_label(const char *shader, const char *permutation);
+
+/* Sets a status other than ok, with its reason. */
+void sc_result_refuse(ScResult *result, ScStatus status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void sc_result_add_message(ScResult *result, ScSeverity severity, int line, const char *text);
+
+/* Orders by shader, permutation, stage and core, which together identify a result. */
+int sc_result_compare(const ScResult *a, const ScResult *b);

@@ -1,0 +1,88 @@
+/* The results file: everything that a run found, and all that a report needs. */
+#pragma once
+
+#include "shadercost/capture.h"
+#include "shadercost/change.h"
+#include "shadercost/finding.h"
+#include "shadercost/listing.h"
+#include "shadercost/result.h"
+#include "shadercost/trend.h"
+
+#define SC_RESULTS_FORMAT 1
+
+typedef enum { SC_EXIT_PASSED, SC_EXIT_SHADERS_FAILED, SC_EXIT_TOOL_FAILED } ScExit;
+
+typedef enum { SC_COMPILER_ESTIMATE, SC_COMPILER_MALIOC } ScCompilerKind;
+extern const char *const sc_compiler_words[];
+
+/* The lowest severity that fails a run. */
+typedef enum { SC_FAIL_ON_ERROR, SC_FAIL_ON_WARNING, SC_FAIL_ON_NOTE, SC_FAIL_ON_NEVER } ScFailOn;
+extern const char *const sc_fail_on_words[];
+
+typedef struct {
+    ScCompilerKind kind;
+    char *version; /* NULL if unknown, or if imported reports differ */
+} ScCompiler;
+SC_DECLARE_RECORD(ScCompiler)
+
+/* A file that looked like a shader and was left out. */
+typedef struct {
+    char *path;
+    char *reason;
+} ScSkipped;
+SC_DECLARE_RECORD(ScSkipped)
+
+/* Which part of a sweep these results are. */
+typedef struct {
+    int index; /* from 1 */
+    int count;
+    char *sweep;          /* a digest of the settings and of every shader's input, equal in all shards of one sweep */
+    GPtrArray *sightings; /* ScSighting: what `merge` folds into findings */
+} ScShard;
+SC_DECLARE_RECORD(ScShard)
+
+typedef struct {
+    int format;
+    ScCompiler *compiler; /* NULL where nothing was compiled, as for a capture by itself */
+    char *root; /* the folder that paths are relative to, from the top of the git repository; NULL at the top */
+    ScFailOn fail_on;
+    ScShard *shard;
+    GPtrArray *results;   /* ScResult, in sc_result_compare() order */
+    GPtrArray *skipped;   /* ScSkipped */
+    GPtrArray *findings;  /* ScFinding, the most urgent first */
+    GPtrArray *captures;  /* ScCapture */
+    GPtrArray *workloads; /* ScWorkload */
+    ScCheck *check;       /* set by `check` and `diff` */
+    GPtrArray *changes;   /* ScChange */
+    ScHistory *history;   /* set where the run was joined with its history */
+    GPtrArray *listings;  /* ScListing */
+    GPtrArray *sources;   /* ScSourceFile: the text that the listings refer to */
+    GPtrArray *notes;     /* sentences that every report shows */
+} ScResults;
+SC_DECLARE_RECORD(ScResults)
+
+/* Empty results in the current format. */
+ScResults *sc_results_new(void);
+
+/* Puts results, skipped files, listings and sources in their order. */
+void sc_results_sort(ScResults *results);
+
+/* The sorted names of the cores that have results. */
+GPtrArray *sc_results_cores(const ScResults *results);
+
+size_t sc_results_count(const ScResults *results, ScStatus status);
+bool sc_results_are_estimates(const ScResults *results);
+
+/* "malioc 8.7.0" or "estimate". */
+char *sc_results_compiler_label(const ScResults *results);
+
+/* A path of these results as the repository names it. */
+char *sc_results_repository_path(const ScResults *results, const char *path);
+
+bool sc_severity_fails(ScSeverity severity, ScFailOn fail_on);
+
+/* The verdict that the exit status and every report give. */
+ScExit sc_results_exit(const ScResults *results);
+
+/* Reads a results file of this or any earlier format. */
+ScResults *sc_results_read(const char *path, GError **error);

@@ -1,0 +1,63 @@
+/* What a compiler is given, and the way back from its lines to the files that authors edit. */
+#pragma once
+
+#include "shadercost/result.h"
+
+typedef enum { SC_LANGUAGE_GLSL, SC_LANGUAGE_SPIRV, SC_LANGUAGE_OPENCL_C } ScLanguage;
+
+/* Everything that decides a compile's outcome, apart from the core and the compiler. */
+typedef struct {
+    /* A SPIR-V module, or text with its includes expanded. Text has LF line ends, no `#line`, its `#version` (if it has
+     * one) on line 1, and a NUL after its last byte. Comments and macros are as the author wrote them. */
+    GBytes *code;
+    ScLanguage language;
+    ScStage stage;
+    ScApi api;
+    GPtrArray *defines;        /* "NAME=VALUE", sorted: only those that the code can see */
+    GPtrArray *spec_constants; /* "ID=VALUE" */
+    char *entry_point;
+    char *opencl_version;
+} ScSource;
+SC_DECLARE_RECORD(ScSource)
+
+/* A source that holds a copy of GLSL text. */
+ScSource *sc_source_from_text(const char *text, ScStage stage, ScApi api);
+
+/* The NUL-terminated code of a source that is not SPIR-V. */
+const char *sc_source_text(const ScSource *source);
+
+/* A run of expanded lines that came from one place. Columns are unchanged by expansion. */
+typedef struct {
+    int first;  /* in the expanded text, from 1 */
+    char *path; /* NULL for text that was generated */
+    int line;
+} ScSpan;
+SC_DECLARE_RECORD(ScSpan)
+
+/* One permutation of one stage of one shader file. */
+typedef struct {
+    char *shader;
+    char *permutation;
+    ScSource *source;
+    char *key;              /* sc_source_key(source) */
+    GPtrArray *spans;       /* ScSpan */
+    GPtrArray *files;       /* every file that went into the source, the shader first */
+    GPtrArray *adjustments; /* sentences */
+    bool is_verbatim;       /* the source is the file itself, so malioc can be run on that */
+    bool is_generated;      /* from a `prepare` command or an engine's dump: there is nothing to patch */
+    ScResult *refusal;      /* set if no compiler can be asked; it is then the result on every core */
+} ScUnit;
+SC_DECLARE_RECORD(ScUnit)
+
+/* Equal for sources that must compile alike. */
+char *sc_source_key(const ScSource *source);
+
+typedef struct {
+    const char *path;
+    int line; /* SC_UNKNOWN if the expanded line is unknown or generated; `path` is then the shader */
+} ScLocation;
+
+ScLocation sc_unit_locate(const ScUnit *unit, int expanded_line);
+
+/* A copy of GLSL or C text with comments turned to spaces. Every other byte keeps its offset. */
+char *sc_source_blank_comments(const char *text);

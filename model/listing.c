@@ -1,0 +1,20 @@
+#include "shadercost/listing.h"
+
+// clang-format off
+SC_DEFINE_RECORD(ScLineCost,
+    SC_TEXT(ScLineCost, path, SC_OPTIONAL),
+    SC_INT(ScLineCost, line, SC_PLAIN),
+    SC_FIGURES(ScLineCost, cycles, SC_PLAIN),
+    SC_TEXT(ScLineCost, precision, SC_OPTIONAL),
+    SC_INT(ScLineCost, live_registers, SC_OPTIONAL));
+
+SC_DEFINE_RECORD(ScListing,
+    SC_TEXT(ScListing, shader, SC_REQUIRED),
+    SC_TEXT(ScListing, permutation, SC_PLAIN),
+    SC_TEXT(ScListing, core, SC_PLAIN),
+    SC_RECORDS(ScListing, lines, ScLineCost, SC_PLAIN));
+
+SC_DEFINE_RECORD(ScSourceFile,
+    SC_TEXT(ScSourceFile, path, SC_REQUIRED),
+    SC_TEXT(ScSourceFile, text, SC_REQUIRED));
+// clang-format on

@@ -1,0 +1,104 @@
+#include "shadercost/source.h"
+
+static const char *const language_words[] = {"glsl", "spirv", "opencl_c", NULL};
+
+// clang-format off
+SC_DEFINE_RECORD(ScSource,
+    SC_BYTES(ScSource, code),
+    SC_ENUM(ScSource, language, language_words, SC_PLAIN),
+    SC_ENUM(ScSource, stage, sc_stage_words, SC_PLAIN),
+    SC_ENUM(ScSource, api, sc_api_words, SC_PLAIN),
+    SC_TEXTS(ScSource, defines, SC_PLAIN),
+    SC_TEXTS(ScSource, spec_constants, SC_PLAIN),
+    SC_TEXT(ScSource, entry_point, SC_PLAIN),
+    SC_TEXT(ScSource, opencl_version, SC_PLAIN));
+
+SC_DEFINE_RECORD(ScSpan,
+    SC_INT(ScSpan, first, SC_PLAIN),
+    SC_TEXT(ScSpan, path, SC_PLAIN),
+    SC_INT(ScSpan, line, SC_PLAIN));
+
+SC_DEFINE_RECORD(ScUnit,
+    SC_TEXT(ScUnit, shader, SC_PLAIN),
+    SC_TEXT(ScUnit, permutation, SC_PLAIN),
+    SC_RECORD(ScUnit, source, ScSource, SC_PLAIN),
+    SC_TEXT(ScUnit, key, SC_PLAIN),
+    SC_RECORDS(ScUnit, spans, ScSpan, SC_PLAIN),
+    SC_TEXTS(ScUnit, files, SC_PLAIN),
+    SC_TEXTS(ScUnit, adjustments, SC_PLAIN),
+    SC_BOOL(ScUnit, is_verbatim, SC_PLAIN),
+    SC_BOOL(ScUnit, is_generated, SC_PLAIN),
+    SC_RECORD(ScUnit, refusal, ScResult, SC_PLAIN));
+// clang-format on
+
+ScSource *sc_source_from_text(const char *text, ScStage stage, ScApi api)
+{
+    ScSource *source = SC_NEW(ScSource);
+    source->code = g_bytes_new_take(g_strdup(text), strlen(text));
+    source->stage = stage;
+    source->api = api;
+    return source;
+}
+
+const char *sc_source_text(const ScSource *source)
+{
+    return g_bytes_get_size(source->code) ? g_bytes_get_data(source->code, NULL) : "";
+}
+
+char *sc_source_key(const ScSource *source)
+{
+    return sc_digest(source);
+}
+
+ScLocation sc_unit_locate(const ScUnit *unit, int expanded_line)
+{
+    const ScSpan *found = NULL;
+    SC_EACH (const ScSpan, span, unit->spans) {
+        if (span->first > expanded_line)
+            break;
+        found = span;
+    }
+    if (!found || !found->path)
+        return (ScLocation){unit->shader, SC_UNKNOWN};
+    return (ScLocation){found->path, found->line + (expanded_line - found->first)};
+}
+
+/* Blanks up to the line break that no backslash continues, and returns that place. */
+static char *blank_line_comment(char *at)
+{
+    bool continued = false;
+    for (; *at && (*at != '\n' || continued); at++) {
+        continued = *at == '\\' || (continued && *at == '\r');
+        if (*at != '\n')
+            *at = ' ';
+    }
+    return at;
+}
+
+static char *blank_block_comment(char *at)
+{
+    const char *close = strstr(at + 2, "*/");
+    for (const char *end = close ? close + 2 : at + strlen(at); at < end; at++) {
+        if (*at != '\n')
+            *at = ' ';
+    }
+    return at;
+}
+
+char *sc_source_blank_comments(const char *text)
+{
+    char *copy = g_strdup(text);
+    for (char *at = strpbrk(copy, "/\""); at; at = strpbrk(at, "/\"")) {
+        if (*at == '"') {
+            at += 1 + strcspn(at + 1, "\"\n");
+            at += *at == '"';
+        } else if (at[1] == '/') {
+            at = blank_line_comment(at);
+        } else if (at[1] == '*') {
+            at = blank_block_comment(at);
+        } else {
+            at++;
+        }
+    }
+    return copy;
+}

@@ -1,0 +1,132 @@
+/* Messages and small string helpers. */
+#include "shadercost/base.h"
+
+#include <stdio.h>
+
+GQuark sc_error_quark(void)
+{
+    return g_quark_from_static_string("shadercost");
+}
+
+bool sc_fail(GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(SC_ERROR, 0, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+void sc_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "shadercost: %s\n", text);
+}
+
+/* Edit distance, with a swap of neighbours as one edit and case ignored. */
+static size_t distance(const char *a, const char *b)
+{
+    enum { LONGEST = 64 };
+    const size_t rows = strlen(a);
+    const size_t columns = strlen(b);
+    if (rows >= LONGEST || columns >= LONGEST)
+        return LONGEST;
+    size_t d[LONGEST][LONGEST];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                d[i][j] = i + j;
+                continue;
+            }
+            const size_t change = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            const size_t gap = MIN(d[i - 1][j], d[i][j - 1]) + 1;
+            d[i][j] = MIN(gap, d[i - 1][j - 1] + change);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                d[i][j] = MIN(d[i][j], d[i - 2][j - 2] + 1);
+        }
+    }
+    return d[rows][columns];
+}
+
+char *sc_suggest(const char *word, const char *const *known)
+{
+    const size_t length = strlen(word);
+    const char *nearest = NULL;
+    size_t least = length / 3 + 2;
+    for (const char *const *candidate = known; *candidate; candidate++) {
+        const size_t edits = length > 2 && strstr(*candidate, word) ? 1 : distance(word, *candidate);
+        if (edits < least) {
+            least = edits;
+            nearest = *candidate;
+        }
+    }
+    if (nearest)
+        return g_strdup_printf("; did you mean \"%s\"?", nearest);
+    g_autofree char *all = g_strjoinv(", ", (char **)known);
+    return g_strdup_printf("; expected one of %s", all);
+}
+
+int sc_word_index(const char *word, const char *const *words)
+{
+    for (int i = 0; words[i]; i++) {
+        if (g_ascii_strcasecmp(word, words[i]) == 0)
+            return i;
+    }
+    return -1;
+}
+
+const char *sc_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void sc_set_text(char **slot, const char *text)
+{
+    char *copy = g_strdup(text);
+    g_free(*slot);
+    *slot = copy;
+}
+
+GPtrArray *sc_texts_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+bool sc_texts_has(const GPtrArray *texts, const char *text)
+{
+    SC_EACH (const char, item, texts) {
+        if (g_strcmp0(item, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+void sc_texts_add(GPtrArray *texts, const char *text)
+{
+    if (!sc_texts_has(texts, text))
+        g_ptr_array_add(texts, g_strdup(text));
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return g_strcmp0(*(const char *const *)a, *(const char *const *)b);
+}
+
+void sc_texts_sort(GPtrArray *texts)
+{
+    g_ptr_array_sort(texts, compare_texts);
+}
+
+char *sc_texts_join(const GPtrArray *texts, const char *separator)
+{
+    GString *joined = g_string_new(NULL);
+    for (guint i = 0; i < texts->len; i++) {
+        if (i > 0)
+            g_string_append(joined, separator);
+        g_string_append(joined, texts->pdata[i]);
+    }
+    return g_string_free(joined, FALSE);
+}

@@ -1,0 +1,169 @@
+/* Reads shadercost.yml, and checks what its field tables cannot. */
+#include "shadercost/config.h"
+
+#include "shadercost/cores.h"
+#include "shadercost/yaml.h"
+
+enum { CONFIG_VERSION = 1, MAX_PERMUTATIONS = 100000 };
+
+static bool is_identifier(const char *name)
+{
+    const size_t length = strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+    return length > 0 && name[length] == '\0' && !g_ascii_isdigit(name[0]);
+}
+
+static bool check_one_value(const ScEntry *entry, bool takes_null, GError **error)
+{
+    return (entry->values->len == 1 && (takes_null || entry->values->pdata[0])) ||
+           sc_fail(error, "%s: \"%s\" takes one value; only `permutations` takes lists", sc_place(entry, "values"),
+                   entry->name);
+}
+
+static bool check_macro(const ScEntry *entry, GError **error)
+{
+    if (!is_identifier(entry->name))
+        return sc_fail(error, "%s: \"%s\" is not a macro name; write NAME: VALUE", sc_place(entry, NULL), entry->name);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH (const char, value, entry->values) {
+        if (value && strpbrk(value, "\r\n"))
+            return sc_fail(error, "%s: the value of \"%s\" must be on one line", sc_place(entry, "values"),
+                           entry->name);
+        if (!g_hash_table_add(seen, (void *)(value ? value : "\n")))
+            return sc_fail(error, "%s: \"%s\" lists a value twice", sc_place(entry, "values"), entry->name);
+    }
+    return entry->values->len > 0 ||
+           sc_fail(error, "%s: \"%s\" needs at least one value", sc_place(entry, "values"), entry->name);
+}
+
+static bool check_stage(const char *word, const char *place, GError **error)
+{
+    if (sc_word_index(word, sc_stage_words) > 0)
+        return true;
+    g_autofree char *suggestion = sc_suggest(word, sc_stage_words + 1);
+    return sc_fail(error, "%s: unknown stage \"%s\"%s", place, word, suggestion);
+}
+
+/* An exclusion that can match nothing is a typing mistake. */
+static bool check_exclusion(const ScShaderSet *set, const ScEntry *entry, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    SC_EACH (const ScEntry, axis, set->permutations) {
+        g_ptr_array_add(names, axis->name);
+        if (strcmp(axis->name, entry->name) != 0)
+            continue;
+        SC_EACH (const char, value, entry->values) {
+            if (!sc_texts_has(axis->values, value))
+                return sc_fail(error, "%s: no permutation has %s=%s", sc_place(entry, "values"), entry->name,
+                               value ? value : "null");
+        }
+        return true;
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *suggestion =
+        names->len > 1 ? sc_suggest(entry->name, (const char *const *)names->pdata) : g_strdup("");
+    return sc_fail(error, "%s: \"%s\" is not in `permutations`%s", sc_place(entry, NULL), entry->name, suggestion);
+}
+
+static bool check_macros(const ScShaderSet *set, GError **error)
+{
+    SC_EACH (const ScEntry, entry, set->defines) {
+        if (!check_one_value(entry, true, error) || !check_macro(entry, error))
+            return false;
+    }
+    double count = 1;
+    SC_EACH (const ScEntry, entry, set->permutations) {
+        count *= entry->values->len;
+        if (!check_macro(entry, error))
+            return false;
+    }
+    if (count > MAX_PERMUTATIONS)
+        return sc_fail(error, "%s: %.0f permutations of each shader are more than the limit of %d",
+                       sc_place(set, "permutations"), count, MAX_PERMUTATIONS);
+    SC_EACH (const ScExclusion, exclusion, set->exclude_permutations) {
+        if (exclusion->values->len == 0)
+            return sc_fail(error, "%s: an empty exclusion would leave out every permutation",
+                           sc_place(exclusion, NULL));
+        SC_EACH (const ScEntry, entry, exclusion->values) {
+            if (!check_exclusion(set, entry, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool check_shader_set(const ScShaderSet *set, GError **error)
+{
+    static const char *const opencl_versions[] = {"1.1", "1.2", "2.0", "3.0", NULL};
+    SC_EACH (const ScEntry, entry, set->stages) {
+        if (!check_one_value(entry, false, error) ||
+            !check_stage(entry->values->pdata[0], sc_place(entry, "values"), error))
+            return false;
+    }
+    SC_EACH (const ScEntry, entry, set->stage_macros) {
+        if (!check_stage(entry->name, sc_place(entry, NULL), error) || !check_one_value(entry, false, error))
+            return false;
+        if (!is_identifier(entry->values->pdata[0]))
+            return sc_fail(error, "%s: this is not a macro name", sc_place(entry, "values"));
+    }
+    SC_EACH (const ScEntry, entry, set->spec_constants) {
+        if (!g_ascii_string_to_unsigned(entry->name, 10, 0, G_MAXUINT32, NULL, NULL))
+            return sc_fail(error, "%s: \"%s\" is not a constant_id; write 0: 4", sc_place(entry, NULL), entry->name);
+        if (!check_one_value(entry, false, error))
+            return false;
+    }
+    if (set->opencl_version && sc_word_index(set->opencl_version, opencl_versions) < 0)
+        return sc_fail(error, "%s: \"opencl_version\" is 1.1, 1.2, 2.0 or 3.0", sc_place(set, "opencl_version"));
+    if (set->default_version &&
+        !g_regex_match_simple("^\\d{3}( (es|core|compatibility))?$", set->default_version, G_REGEX_DOLLAR_ENDONLY, 0))
+        return sc_fail(error, "%s: write \"default_version\" as it follows #version, such as 310 es",
+                       sc_place(set, "default_version"));
+    if (set->prepare && set->prepare->command->len == 0)
+        return sc_fail(error, "%s: the command is empty", sc_place(set, "prepare"));
+    return check_macros(set, error);
+}
+
+static bool check_config(const ScConfig *config, GError **error)
+{
+    if (config->version != SC_UNKNOWN && config->version != CONFIG_VERSION)
+        return sc_fail(error, "%s: this release reads config version %d, not %d", sc_place(config, "version"),
+                       CONFIG_VERSION, config->version);
+    SC_EACH (ScTarget, target, config->targets) {
+        sc_set_text(&target->core, sc_core_spelling(target->core));
+        if (sc_config_target(config, target->core) != target)
+            return sc_fail(error, "%s: %s is a target twice; keep one entry", sc_place(target, "core"), target->core);
+        if (!sc_target_check(target, error))
+            return false;
+    }
+    SC_EACH (const ScShaderSet, set, config->shaders) {
+        if (!check_shader_set(set, error))
+            return false;
+    }
+    return true;
+}
+
+/* Paths typed on Windows. */
+static void use_slashes(ScShaderSet *set)
+{
+    const GPtrArray *const lists[] = {set->include, set->exclude, set->include_dirs, set->prelude};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        SC_EACH (char, path, lists[i])
+            g_strdelimit(path, "\\", '/');
+    }
+    if (set->root)
+        g_strdelimit(set->root, "\\", '/');
+}
+
+ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error)
+{
+    g_autoptr(ScConfig) config =
+        sc_yaml_parse(&ScConfig_type, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
+    if (!config || !check_config(config, error))
+        return NULL;
+    SC_EACH (ScShaderSet, set, config->shaders)
+        use_slashes(set);
+    if (!config->gate)
+        config->gate = SC_NEW(ScGateSettings);
+    config->path = g_canonicalize_filename(path, NULL);
+    config->folder = g_path_get_dirname(config->path);
+    return g_steal_pointer(&config);
+}

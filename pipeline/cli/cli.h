@@ -1,0 +1,68 @@
+/* What the commands share. A command only reads its flags, calls the stages and maps the outcome to an exit status. */
+#pragma once
+
+#include "shadercost/report.h"
+#include "shadercost/sweep.h"
+
+/* The sets of common flags that a command takes. */
+typedef enum {
+    SC_FLAGS_CONFIG = 1 << 0, /* --config */
+    SC_FLAGS_CORES = 1 << 1,  /* --core */
+    SC_FLAGS_COMPILE =
+        1 << 2, /* --compiler --malioc --jobs --timeout --cache-dir --no-cache --define --include-dir --api */
+    SC_FLAGS_RULES = 1 << 3,   /* --rules --fail-on */
+    SC_FLAGS_CAPTURE = 1 << 4, /* --capture --workload --shader-cores and the like */
+    SC_FLAGS_OUTPUT = 1 << 5,  /* --format --output --report --verbose --no-listings */
+    SC_FLAGS_SWEEP = (1 << 6) - 1,
+} ScFlagSets;
+
+/* pipeline/cli/cmd_NAME.c defines `const ScCommand sc_command_NAME`. */
+typedef struct {
+    const char *name;
+    const char *operands; /* "[PATH...]" */
+    const char *summary;  /* one line */
+    const char *examples; /* lines of commands, each indented by two spaces */
+    unsigned flag_sets;
+    const GOptionEntry *flags; /* its own, or NULL */
+    /* `operands` is NULL-terminated. If it sets `error`, that is printed and the exit status is 2. */
+    ScExit (*run)(const char *const *operands, GError **error);
+} ScCommand;
+
+int sc_cli_main(int argc, char **argv);
+
+/* The config as `tree` has it (--config, else shadercost.yml here or above, else the defaults), with the flags applied.
+ * Without targets in either, it has none: sc_cli_default_targets() adds them. */
+ScConfig *sc_cli_config(ScTree *tree, GError **error);
+
+/* Gives a config with no targets the default ones, and says so. */
+void sc_cli_default_targets(ScConfig *config);
+
+/* What a command that compiles shaders starts with. */
+typedef struct {
+    ScTree *tree;
+    ScConfig *config;
+    ScEngine *engine;
+    ScPlan *plan;
+} ScProject;
+
+/* Loads the config, starts the engine and discovers the shaders in `paths`, or all of them if that is empty.
+ * Finding no shader is an error. */
+ScProject *sc_cli_open_project(const char *const *paths, GError **error);
+void sc_project_free(ScProject *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScProject, sc_project_free)
+
+/* Whether a report that was asked for shows listings. */
+bool sc_cli_wants_listings(void);
+
+/* Writes every report that was asked for, and returns the results' verdict, or 2 if one could not be written. */
+ScExit sc_cli_report(const ScResults *results, GError **error);
+
+/* For commands whose output is not a report: --format (NULL if not given), the style for the output, and a way to
+ * write text to --output or stdout. */
+const char *sc_cli_format_name(void);
+ScStyle sc_cli_style(void);
+bool sc_cli_print(const GString *text, GError **error);
+
+/* The flags of SC_FLAGS_CAPTURE, and their effect on the config (capture_flags.c). */
+extern const GOptionEntry sc_capture_flags[];
+bool sc_capture_flags_apply(ScConfig *config, GError **error);

@@ -1,0 +1,19 @@
+/* The tables of the common flags, for the dispatcher. */
+#pragma once
+
+#include "pipeline/cli/cli.h"
+
+extern const GOptionEntry sc_config_flags[];
+extern const GOptionEntry sc_core_flags[];
+extern const GOptionEntry sc_compile_flags[];
+extern const GOptionEntry sc_rule_flags[];
+extern const GOptionEntry sc_output_flags[];
+
+/* Every command, NULL-terminated. */
+extern const ScCommand *const sc_commands[];
+
+/* The tables of flags that `command` takes. */
+GPtrArray *sc_command_flags(const ScCommand *command);
+
+/* Refuses a bad --format or --report before any work is done. */
+bool sc_output_flags_check(GError **error);

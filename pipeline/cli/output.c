@@ -1,0 +1,123 @@
+/* Where reports go. */
+#include "pipeline/cli/flags.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static char *format_name, *output_path;
+static char **further_reports;
+static gboolean verbose, no_listings;
+
+// clang-format off
+const GOptionEntry sc_output_flags[] = {
+    {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
+     "terminal, json, html, markdown, sarif, junit, github, gitlab or csv", "NAME"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, "Write there instead of to stdout", "FILE"},
+    {"report", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &further_reports, "A further report; repeats", "NAME=FILE"},
+    {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Show every row and every note", NULL},
+    {"no-listings", 0, 0, G_OPTION_ARG_NONE, &no_listings, "Leave source text and line costs out of the results", NULL},
+    {0}};
+// clang-format on
+
+static const ScFormat *main_format(GError **error)
+{
+    return sc_format_find(format_name ? format_name : "terminal", error);
+}
+
+static const ScFormat *further_format(const char *request, const char **path, GError **error)
+{
+    const char *equals = strchr(request, '=');
+    if (!equals || !equals[1]) {
+        sc_fail(error, "--report takes NAME=FILE, such as json=results.json, not \"%s\"", request);
+        return NULL;
+    }
+    *path = equals + 1;
+    g_autofree char *name = g_strndup(request, (size_t)(equals - request));
+    return sc_format_find(name, error);
+}
+
+bool sc_output_flags_check(GError **error)
+{
+    const char *path = NULL;
+    for (char **request = further_reports; request && *request; request++) {
+        if (!further_format(*request, &path, error))
+            return false;
+    }
+    return main_format(error) != NULL;
+}
+
+bool sc_cli_wants_listings(void)
+{
+    bool wanted = main_format(NULL)->shows_listings;
+    const char *path = NULL;
+    for (char **request = further_reports; request && *request; request++)
+        wanted |= further_format(*request, &path, NULL)->shows_listings;
+    return wanted && !no_listings;
+}
+
+const char *sc_cli_format_name(void)
+{
+    return format_name ? main_format(NULL)->name : NULL;
+}
+
+static bool is_stdout(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+static ScStyle style_for(const char *path)
+{
+    const bool on_terminal = is_stdout(path) && isatty(STDOUT_FILENO);
+    const char *no_colour = g_getenv("NO_COLOR");
+    struct winsize size = {0};
+    if (on_terminal)
+        ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return (ScStyle){.colour = on_terminal && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
+                     .verbose = verbose,
+                     .width = size.ws_col ? size.ws_col : 120};
+}
+
+ScStyle sc_cli_style(void)
+{
+    return style_for(output_path);
+}
+
+static bool deliver(const GString *text, const char *path, GError **error)
+{
+    if (!is_stdout(path))
+        return sc_file_write(path, text->str, text->len, error);
+    if (fwrite(text->str, 1, text->len, stdout) == text->len && fflush(stdout) == 0)
+        return true;
+    /* A reader such as `head` has seen what it wanted. The verdict still stands. */
+    return errno == EPIPE || sc_fail(error, "cannot write to standard output: %s", g_strerror(errno));
+}
+
+bool sc_cli_print(const GString *text, GError **error)
+{
+    return deliver(text, output_path, error);
+}
+
+static bool write_report(const ScResults *results, const ScFormat *format, const char *path, GError **error)
+{
+    const ScStyle style = style_for(path);
+    g_autoptr(GString) text = g_string_new(NULL);
+    return format->write(results, &style, text, error) && deliver(text, path, error);
+}
+
+/* One report that cannot be written does not stop the others. */
+ScExit sc_cli_report(const ScResults *results, GError **error)
+{
+    ScExit status = sc_results_exit(results);
+    for (char **request = further_reports; request && *request; request++) {
+        const char *path = NULL;
+        const ScFormat *format = further_format(*request, &path, NULL);
+        g_autoptr(GError) cause = NULL;
+        if (!write_report(results, format, path, &cause)) {
+            sc_note("%s", cause->message);
+            status = SC_EXIT_TOOL_FAILED;
+        }
+    }
+    return write_report(results, main_format(NULL), output_path, error) ? status : SC_EXIT_TOOL_FAILED;
+}

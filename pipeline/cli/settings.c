@@ -1,0 +1,198 @@
+/* The config, with the flags that override it. */
+#include "pipeline/cli/flags.h"
+
+#include "shadercost/cores.h"
+
+#define CONFIG_NAME "shadercost.yml"
+
+static char *config_path, *compiler, *malioc, *cache_dir, *api, *stage, *fail_on;
+static char **cores, **rule_files, **defines, **include_dirs;
+static int jobs = G_MININT;
+static double timeout = NAN;
+static gboolean no_cache;
+
+// clang-format off
+const GOptionEntry sc_config_flags[] = {
+    {"config", 0, 0, G_OPTION_ARG_FILENAME, &config_path, "The config (default: " CONFIG_NAME " here or above)", "FILE"},
+    {0}};
+
+const GOptionEntry sc_core_flags[] = {
+    {"core", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cores, "A core, in place of the config's targets; repeats", "NAME"},
+    {0}};
+
+const GOptionEntry sc_compile_flags[] = {
+    {"compiler", 0, 0, G_OPTION_ARG_STRING, &compiler, "auto, malioc or estimate", "NAME"},
+    {"malioc", 0, 0, G_OPTION_ARG_FILENAME, &malioc, "The malioc program (default: $MALIOC, PATH, Arm's folders)", "PATH"},
+    {"define", 'D', 0, G_OPTION_ARG_STRING_ARRAY, &defines, "A macro for every shader; repeats", "NAME[=VALUE]"},
+    {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &include_dirs, "A folder of includes; repeats", "DIR"},
+    {"api", 0, 0, G_OPTION_ARG_STRING, &api, "opengles, vulkan or opencl (default: told from the source)", "NAME"},
+    {"stage", 0, 0, G_OPTION_ARG_STRING, &stage, "The stage of files whose name does not tell", "NAME"},
+    {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs, "Compiles at a time (default: one a processor)", "N"},
+    {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &timeout, "For each compile (default: 60)", "SECONDS"},
+    {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &cache_dir, "The cache (default: ~/.cache/shadercost)", "DIR"},
+    {"no-cache", 0, 0, G_OPTION_ARG_NONE, &no_cache, "Neither read nor write the cache", NULL},
+    {0}};
+
+const GOptionEntry sc_rule_flags[] = {
+    {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &rule_files, "A rule file, on top of the others; repeats", "FILE"},
+    {"fail-on", 0, 0, G_OPTION_ARG_STRING, &fail_on, "The severity that fails: error, warning, note or never", "LEVEL"},
+    {0}};
+// clang-format on
+
+/* The search stops at the top of a git repository. */
+static char *find_config(ScTree *tree)
+{
+    static const char *const names[] = {CONFIG_NAME, "shadercost.yaml"};
+    g_autofree char *folder = g_canonicalize_filename(".", NULL);
+    for (;;) {
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+            g_autofree char *path = g_build_filename(folder, names[i], NULL);
+            if (sc_tree_has_file(tree, path))
+                return g_steal_pointer(&path);
+        }
+        g_autofree char *git = g_build_filename(folder, ".git", NULL);
+        g_autofree char *parent = g_path_get_dirname(folder);
+        if (strcmp(parent, folder) == 0 || g_file_test(git, G_FILE_TEST_EXISTS))
+            return NULL;
+        sc_set_text(&folder, parent);
+    }
+}
+
+static ScConfig *load_config(ScTree *tree, GError **error)
+{
+    g_autofree char *path = config_path ? g_canonicalize_filename(config_path, NULL) : find_config(tree);
+    if (!path)
+        return sc_config_default();
+    g_autofree char *here = g_canonicalize_filename(".", NULL);
+    g_autofree char *shown = config_path ? g_strdup(config_path) : sc_path_relative(path, here);
+    g_autoptr(GBytes) bytes = sc_tree_read(tree, path, error);
+    return bytes ? sc_config_parse(bytes, shown, error) : NULL;
+}
+
+/* Sets `*value` to the index of `word`, if the flag was given. */
+static bool choose(const char *flag, const char *word, const char *const *words, unsigned *value, GError **error)
+{
+    const int index = word ? sc_word_index(word, words) : (int)*value;
+    if (index < 0) {
+        g_autofree char *suggestion = sc_suggest(word, words + (strcmp(words[0], "unknown") == 0));
+        return sc_fail(error, "--%s: unknown value \"%s\"%s", flag, word, suggestion);
+    }
+    *value = (unsigned)index;
+    return true;
+}
+
+/* A core that the config has keeps its settings. */
+static void select_cores(ScConfig *config)
+{
+    g_autoptr(ScConfig) before = sc_clone(config);
+    g_ptr_array_set_size(config->targets, 0);
+    for (char **core = cores; *core; core++) {
+        if (sc_config_target(config, *core))
+            continue;
+        ScTarget *target = sc_ref(sc_config_target(before, *core));
+        if (!target) {
+            target = SC_NEW(ScTarget);
+            target->core = g_strdup(sc_core_spelling(*core));
+        }
+        g_ptr_array_add(config->targets, target);
+    }
+}
+
+static void remove_entry(GPtrArray *entries, const char *name)
+{
+    for (guint i = entries->len; i-- > 0;) {
+        if (strcmp(((const ScEntry *)entries->pdata[i])->name, name) == 0)
+            g_ptr_array_remove_index(entries, i);
+    }
+}
+
+/* A define that names one of the config's permutation axes pins that axis. */
+static void add_define(ScShaderSet *set, const char *definition)
+{
+    const size_t length = strcspn(definition, "=");
+    ScEntry *entry = SC_NEW(ScEntry);
+    entry->name = g_strndup(definition, length);
+    g_ptr_array_add(entry->values, g_strdup(definition[length] ? definition + length + 1 : "1"));
+    const guint axes = set->permutations->len;
+    remove_entry(set->defines, entry->name);
+    remove_entry(set->permutations, entry->name);
+    g_ptr_array_add(axes == set->permutations->len ? set->defines : set->permutations, entry);
+}
+
+static bool apply_to_shaders(ScShaderSet *set, GError **error)
+{
+    for (char **definition = defines; definition && *definition; definition++) {
+        if (!g_regex_match_simple("^[A-Za-z_]\\w*(=.*)?$", *definition, G_REGEX_DOLLAR_ENDONLY, 0))
+            return sc_fail(error, "--define: \"%s\" is not NAME or NAME=VALUE", *definition);
+        add_define(set, *definition);
+    }
+    for (char **folder = include_dirs; folder && *folder; folder++)
+        g_ptr_array_add(set->include_dirs, g_canonicalize_filename(*folder, NULL));
+    return choose("api", api, sc_api_words, &set->api, error) &&
+           choose("stage", stage, sc_stage_words, &set->stage, error);
+}
+
+static void override_path(char **slot, const char *path)
+{
+    g_autofree char *absolute = path ? g_canonicalize_filename(path, NULL) : NULL;
+    if (absolute)
+        sc_set_text(slot, absolute);
+}
+
+static bool apply_flags(ScConfig *config, GError **error)
+{
+    if (jobs != G_MININT && jobs < 1)
+        return sc_fail(error, "--jobs takes a number above zero");
+    if (timeout <= 0)
+        return sc_fail(error, "--timeout takes a number of seconds above zero");
+    if (jobs > 0)
+        config->jobs = jobs;
+    if (timeout > 0)
+        config->timeout = timeout;
+    if (no_cache)
+        config->cache_mb = 0;
+    if (cores)
+        select_cores(config);
+    override_path(&config->cache_dir, cache_dir);
+    if (malioc && !strchr(malioc, '/') && !g_file_test(malioc, G_FILE_TEST_EXISTS))
+        sc_set_text(&config->malioc, malioc);
+    else
+        override_path(&config->malioc, malioc);
+    for (char **path = rule_files; path && *path; path++)
+        g_ptr_array_add(config->rules, g_canonicalize_filename(*path, NULL));
+
+    if (config->shaders->len == 0)
+        g_ptr_array_add(config->shaders, SC_NEW(ScShaderSet));
+    SC_EACH (ScShaderSet, set, config->shaders) {
+        if (!apply_to_shaders(set, error))
+            return false;
+    }
+    return choose("compiler", compiler, sc_compiler_choice_words, &config->compiler, error) &&
+           choose("fail-on", fail_on, sc_fail_on_words, &config->gate->fail_on, error);
+}
+
+ScConfig *sc_cli_config(ScTree *tree, GError **error)
+{
+    g_autoptr(ScConfig) config = load_config(tree, error);
+    if (!config || !apply_flags(config, error) || !sc_capture_flags_apply(config, error))
+        return NULL;
+    return g_steal_pointer(&config);
+}
+
+void sc_cli_default_targets(ScConfig *config)
+{
+    /* One of each generation in wide use. Every malioc from 7.7 on has them all. */
+    static const char *const defaults[] = {"Mali-G52", "Mali-G78", "Mali-G715", NULL};
+    if (config->targets->len > 0)
+        return;
+    for (const char *const *core = defaults; *core; core++) {
+        ScTarget *target = SC_NEW(ScTarget);
+        target->core = g_strdup(*core);
+        g_ptr_array_add(config->targets, target);
+    }
+    static bool said;
+    g_autofree char *names = g_strjoinv(", ", (char **)defaults);
+    if (!said)
+        sc_note("using the default cores %s; choose others with --core", names);
+    said = true;
+}

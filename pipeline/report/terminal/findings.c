@@ -1,0 +1,6 @@
+#include "pipeline/report/terminal/terminal.h"
+
+void sc_terminal_findings(G_GNUC_UNUSED const ScResults *results, G_GNUC_UNUSED const ScStyle *style,
+                          G_GNUC_UNUSED GString *out)
+{
+}

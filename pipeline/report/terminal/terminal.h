@@ -1,0 +1,27 @@
+/* The parts of the terminal report. */
+#pragma once
+
+#include "shadercost/report.h"
+
+typedef enum { SC_INK_PLAIN, SC_INK_BOLD, SC_INK_DIM, SC_INK_RED, SC_INK_YELLOW, SC_INK_GREEN, SC_INK_BLUE } ScInk;
+
+/* Appends formatted text. Control characters other than line breaks and tabs are shown as escapes, so a file name or
+ * a message cannot drive the terminal. */
+void sc_paint(GString *out, const ScStyle *style, ScInk ink, const char *format, ...) G_GNUC_PRINTF(4, 5);
+ScInk sc_severity_ink(ScSeverity severity);
+
+/* A table whose columns are as wide as their cells. `alignment` has an 'l' or 'r' for each column. */
+typedef struct ScTable ScTable;
+ScTable *sc_table_new(const char *alignment);
+void sc_table_free(ScTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTable, sc_table_free)
+void sc_table_cell(ScTable *table, ScInk ink, const char *format, ...) G_GNUC_PRINTF(3, 4); /* row by row */
+void sc_table_write(const ScTable *table, const ScStyle *style, GString *out);
+
+/* The sections. Each appends nothing if it has nothing to show, and otherwise ends with an empty line. */
+void sc_terminal_costs(const ScResults *results, const ScStyle *style, GString *out);
+void sc_terminal_problems(const ScResults *results, const ScStyle *style, GString *out);
+void sc_terminal_captures(const ScResults *results, const ScStyle *style, GString *out);
+void sc_terminal_changes(const ScResults *results, const ScStyle *style, GString *out);
+void sc_terminal_history(const ScResults *results, const ScStyle *style, GString *out);
+void sc_terminal_findings(const ScResults *results, const ScStyle *style, GString *out);
