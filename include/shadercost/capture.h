@@ -1,37 +1,127 @@
 /* What a device did, and how often each shader ran. */
 #pragma once
 
-#include "shadercost/record.h"
+#include "shadercost/result.h"
+
+#define SC_TIMELINE_BINS 256
+#define SC_MAX_DIPS 300
+
+typedef enum {
+    SC_METRIC_SHARE, /* 0 to 1 */
+    SC_METRIC_NUMBER,
+    SC_METRIC_COUNT,
+    SC_METRIC_BYTES,
+    SC_METRIC_BYTES_PER_S,
+} ScMetricUnit;
+
+/* A figure of the diagnosis. Its formula is in parsers/capture/counters.yml. */
+typedef struct {
+    const char *name;
+    const char *group; /* a heading */
+    const char *label;
+    ScMetricUnit unit;
+} ScMetric;
+
+/* Every metric, in the order that reports show them. Both lists end with a NULL name. */
+extern const ScMetric sc_capture_metrics[];
+const char *const *sc_capture_metric_names(void);
+
+const ScMetric *sc_metric_find(const char *name);
+
+/* "92%", "2.04" or "2.88 GB/s"; "unknown" for NAN. */
+char *sc_metric_text(const ScMetric *metric, double value);
+
+/* Why a metric is null. */
+typedef struct {
+    char *metric;
+    char *text; /* the counter or the setting to add */
+} ScHint;
+SC_DECLARE_RECORD(ScHint)
 
 /* A stretch of a capture in which the shader cores did less than the GPU's activity suggests. */
 typedef struct {
-    char *kind;
+    char *kind; /* "sampling-ramp" (harmless), "handover-gap" or "unshaded-tiles" */
     double from_s;
     double to_s;
 } ScDip;
 SC_DECLARE_RECORD(ScDip)
 
-/* One metric over time, in bins of equal length that cover the capture. */
+/* One quantity over time, in at most SC_TIMELINE_BINS bins of equal length that cover the capture. Each value is a
+ * fraction of the bin's GPU cycles, so an idle bin is 0 and a full one is about 1. */
 typedef struct {
-    char *name;
+    char *name;     /* "gpu", "fragment_queue", "nonfragment_queue", "execution_core" or "neural_queue" */
     GArray *values; /* double */
 } ScSeries;
 SC_DECLARE_RECORD(ScSeries)
 
+/* The render passes or dispatches of a libGPULayers frame that share a label. */
 typedef struct {
-    char *path;
-    char *core;
-    double start_s;
-    double duration_s;
-    ScFigures *metrics;
-    GPtrArray *assumptions;
-    GPtrArray *timeline; /* ScSeries */
-    GPtrArray *dips;     /* ScDip */
-} ScCapture;
-SC_DECLARE_RECORD(ScCapture)
+    char *label;
+    char *type;
+    int instances;
+    double cycles; /* of the busiest queue */
+} ScPass;
+SC_DECLARE_RECORD(ScPass)
+
+/* One kind of operator in a neural graph. */
+typedef struct {
+    char *name;
+    char *runs_on; /* "accelerator" or "shader core" */
+    double instances;
+    double total_ms;
+    double average_ms;
+} ScOperator;
+SC_DECLARE_RECORD(ScOperator)
 
 typedef struct {
     char *path;
     char *core;
+    char *source; /* the kind of export */
+    double start_s;
+    double duration_s;
+    double frames;
+    int rows;
+    ScFigures *metrics; /* each of sc_capture_metrics */
+    ScFigures *totals;  /* the counters that the metrics rest on, summed over the range and over the shader cores */
+    GPtrArray *assumptions;
+    GPtrArray *hints;     /* ScHint */
+    GPtrArray *pressure;  /* what the rules found under pressure: "A", "LS", "V", "T" or SC_FRAGMENT_PRESSURE */
+    GPtrArray *timeline;  /* ScSeries */
+    GPtrArray *dips;      /* ScDip: the first SC_MAX_DIPS */
+    GPtrArray *passes;    /* ScPass, the costliest first */
+    GPtrArray *operators; /* ScOperator, the costliest first */
+} ScCapture;
+SC_DECLARE_RECORD(ScCapture)
+
+#define SC_FRAGMENT_PRESSURE "fragment"
+
+typedef struct {
+    char *shader;      /* in a workload's `unmapped`: the marker path or label */
+    char *permutation; /* the defines that a permutation must have; NULL for all */
+    ScStage stage;
+    double invocations; /* in a frame */
+    int line;
+} ScWorkloadRow;
+SC_DECLARE_RECORD(ScWorkloadRow)
+
+typedef struct {
+    char *path;
+    char *core;
+    char *source; /* the kind of export */
+    int shader_cores;
+    double clock_mhz;
+    ScFigures *totals;   /* of the export's columns */
+    GPtrArray *rows;     /* ScWorkloadRow */
+    GPtrArray *unmapped; /* ScWorkloadRow: work that the map gives to no shader */
+    GPtrArray *assumptions;
+
+    /* What the join makes of the above. */
+    GPtrArray *unmatched_rows;      /* ScWorkloadRow: rows that match no shader */
+    GPtrArray *shaders_without_row; /* labels */
+    GPtrArray *shaders_without_cost;
+    GPtrArray *totals_stood_in; /* labels of the shaders whose longest path is unknown */
+    GPtrArray *join_notes;
+    ScFigures *predicted; /* each unit's cycles in a frame, over all shader cores */
+    ScFigures *measured;  /* the same, from the capture */
 } ScWorkload;
 SC_DECLARE_RECORD(ScWorkload)

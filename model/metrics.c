@@ -1,0 +1,104 @@
+/* The figures of a capture's diagnosis. Their names are part of the results file and of the rule language. */
+#include "shadercost/capture.h"
+
+#define QUEUES "Queues (share of GPU-active cycles; they overlap)"
+#define UNITS "Units (share of execution-core cycles; they overlap)"
+#define WORK "Efficiency"
+#define MEMORY "External memory"
+#define DIPS "Cycles outside the tripipe"
+#define NEURAL_UNITS "Neural accelerator units (share of its active cycles; they overlap)"
+#define NEURAL "Neural accelerator"
+#define DEVICE "Device"
+
+// clang-format off
+#define METRICS(X) \
+    X(fragment_load,             QUEUES,       "fragment",                          SHARE) \
+    X(nonfragment_load,          QUEUES,       "non-fragment",                      SHARE) \
+    X(vertex_load,               QUEUES,       "vertex or binning",                 SHARE) \
+    X(compute_load,              QUEUES,       "compute",                           SHARE) \
+    X(tiler_load,                QUEUES,       "tiler",                             SHARE) \
+    X(arithmetic_load,           UNITS,        "arithmetic",                        SHARE) \
+    X(load_store_load,           UNITS,        "load/store",                        SHARE) \
+    X(varying_load,              UNITS,        "varying",                           SHARE) \
+    X(texture_load,              UNITS,        "texture",                           SHARE) \
+    X(load_store_cpi,            WORK,         "load/store cycles per instruction", NUMBER) \
+    X(texture_cpi,               WORK,         "texture cycles per instruction",    NUMBER) \
+    X(texture_cpi_over_best,     WORK,         "texture CPI over this core's best", NUMBER) \
+    X(overdraw,                  WORK,         "overdraw (fragments per pixel)",    NUMBER) \
+    X(read_bytes_per_s,          MEMORY,       "read",                              BYTES_PER_S) \
+    X(write_bytes_per_s,         MEMORY,       "written",                           BYTES_PER_S) \
+    X(bytes_per_s,               MEMORY,       "bandwidth",                         BYTES_PER_S) \
+    X(bytes_per_frame,           MEMORY,       "traffic in a frame",                BYTES) \
+    X(read_stall_rate,           MEMORY,       "read stalls",                       SHARE) \
+    X(write_stall_rate,          MEMORY,       "write stalls",                      SHARE) \
+    X(sampling_ramps,            DIPS,         "sampling ramps (harmless)",         COUNT) \
+    X(handover_gaps,             DIPS,         "handover gaps",                     COUNT) \
+    X(handover_share,            DIPS,         "busy time lost in handover gaps",   SHARE) \
+    X(unshaded_stretches,        DIPS,         "stretches of unshaded tiles",       COUNT) \
+    X(unshaded_share,            DIPS,         "busy time spent on unshaded tiles", SHARE) \
+    X(nx_processing_load,        NEURAL_UNITS, "data processing",                   SHARE) \
+    X(nx_convolution_load,       NEURAL_UNITS, "convolution",                       SHARE) \
+    X(nx_vector_load,            NEURAL_UNITS, "vector",                            SHARE) \
+    X(nx_transform_load,         NEURAL_UNITS, "transform",                         SHARE) \
+    X(nx_motion_load,            NEURAL_UNITS, "motion",                            SHARE) \
+    X(nx_input_read_load,        NEURAL_UNITS, "input read",                        SHARE) \
+    X(nx_weight_read_load,       NEURAL_UNITS, "weight read",                       SHARE) \
+    X(nx_output_write_load,      NEURAL_UNITS, "output write",                      SHARE) \
+    X(nx_scheduler_load,         NEURAL_UNITS, "scheduler",                         SHARE) \
+    X(nx_gpu_share,              NEURAL,       "share of GPU time",                 SHARE) \
+    X(nx_clock_ratio,            NEURAL,       "clock ratio",                       NUMBER) \
+    X(nx_input_bytes,            NEURAL,       "input reads",                       BYTES) \
+    X(nx_weight_bytes,           NEURAL,       "weight reads",                      BYTES) \
+    X(nx_output_bytes,           NEURAL,       "output writes",                     BYTES) \
+    X(nx_operator_ms,            NEURAL,       "operator ms on the accelerator",    NUMBER) \
+    X(nx_shader_core_ms,         NEURAL,       "operator ms on shader cores",       NUMBER) \
+    X(gpu_load,                  DEVICE,       "GPU active (share of the time)",    SHARE) \
+    X(core_load,                 DEVICE,       "execution core (share of GPU active)", SHARE) \
+    X(shader_cores,              DEVICE,       "shader cores",                      COUNT) \
+    X(clock_mhz,                 DEVICE,       "clock (MHz)",                       COUNT) \
+    X(fps,                       DEVICE,       "frames a second",                   NUMBER)
+
+#define AS_ROW(name, group, label, unit) {#name, group, label, SC_METRIC_##unit},
+#define AS_NAME(name, group, label, unit) #name,
+
+const ScMetric sc_capture_metrics[] = {METRICS(AS_ROW) {0}};
+static const char *const names[] = {METRICS(AS_NAME) NULL};
+// clang-format on
+
+const char *const *sc_capture_metric_names(void)
+{
+    return names;
+}
+
+const ScMetric *sc_metric_find(const char *name)
+{
+    const int index = sc_word_index(name, names);
+    return index < 0 ? NULL : &sc_capture_metrics[index];
+}
+
+static char *bytes_text(double bytes, const char *ending)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T"};
+    size_t prefix = 0;
+    for (; bytes >= 999.5 && prefix + 1 < G_N_ELEMENTS(prefixes); prefix++)
+        bytes /= 1000;
+    return g_strdup_printf("%.3g %sB%s", bytes, prefixes[prefix], ending);
+}
+
+char *sc_metric_text(const ScMetric *metric, double value)
+{
+    if (isnan(value))
+        return g_strdup("unknown");
+    switch (metric->unit) {
+    case SC_METRIC_SHARE:
+        return g_strdup_printf("%.1f%%", 100 * value);
+    case SC_METRIC_COUNT:
+        return g_strdup_printf("%.0f", value);
+    case SC_METRIC_BYTES:
+        return bytes_text(value, "");
+    case SC_METRIC_BYTES_PER_S:
+        return bytes_text(value, "/s");
+    default:
+        return g_strdup_printf("%.2f", value);
+    }
+}
