@@ -1,6 +1,101 @@
 #include "shadercost/trend.h"
 
+static const char *const cause_words[] = {"shader", "compiler", NULL};
+
 // clang-format off
+SC_DEFINE_RECORD(ScNight,
+    SC_TEXT(ScNight, date, SC_REQUIRED),
+    SC_TEXT(ScNight, commit, SC_PLAIN),
+    SC_TEXT(ScNight, compiler, SC_REQUIRED),
+    SC_BOOL(ScNight, compiler_changed, SC_PLAIN),
+    SC_INT(ScNight, results, SC_PLAIN),
+    SC_INT(ScNight, regressed, SC_PLAIN),
+    SC_INT(ScNight, improved, SC_PLAIN),
+    SC_INT(ScNight, shifted, SC_PLAIN));
+
+#define IDENTITY(T)                             \
+    SC_TEXT(T, shader, SC_REQUIRED),            \
+    SC_TEXT(T, permutation, SC_REQUIRED),       \
+    SC_ENUM(T, stage, sc_stage_words, SC_PLAIN), \
+    SC_TEXT(T, core, SC_REQUIRED)
+
+SC_DEFINE_RECORD(ScStep,
+    IDENTITY(ScStep),
+    SC_INT(ScStep, night, SC_REQUIRED),
+    SC_TEXT(ScStep, date, SC_REQUIRED),
+    SC_TEXT(ScStep, commit, SC_PLAIN),
+    SC_INT(ScStep, since, SC_REQUIRED),
+    SC_ENUM(ScStep, cause, cause_words, SC_PLAIN),
+    SC_ENUM(ScStep, verdict, sc_verdict_words, SC_PLAIN),
+    SC_REAL(ScStep, before, SC_PLAIN),
+    SC_REAL(ScStep, after, SC_PLAIN),
+    SC_TEXT(ScStep, unit, SC_PLAIN),
+    SC_TEXT(ScStep, detail, SC_OPTIONAL));
+
+SC_DEFINE_RECORD(ScCreep,
+    IDENTITY(ScCreep),
+    SC_INT(ScCreep, since, SC_REQUIRED),
+    SC_INT(ScCreep, night, SC_REQUIRED),
+    SC_INT(ScCreep, steps, SC_REQUIRED),
+    SC_REAL(ScCreep, before, SC_REQUIRED),
+    SC_REAL(ScCreep, after, SC_REQUIRED),
+    SC_REAL(ScCreep, percent, SC_PLAIN));
+
+SC_DEFINE_RECORD(ScTrend,
+    IDENTITY(ScTrend),
+    SC_REALS(ScTrend, nights, SC_PLAIN),
+    SC_REALS(ScTrend, cycles, SC_PLAIN));
+
+SC_DEFINE_RECORD(ScCoreTrend,
+    SC_TEXT(ScCoreTrend, core, SC_REQUIRED),
+    SC_REALS(ScCoreTrend, mean_cycles, SC_PLAIN));
+
 SC_DEFINE_RECORD(ScHistory,
-    SC_TEXTS(ScHistory, moved, SC_PLAIN));
+    SC_TEXT(ScHistory, summary, SC_PLAIN),
+    SC_TEXTS(ScHistory, moved, SC_PLAIN),
+    SC_RECORDS(ScHistory, nights, ScNight, SC_PLAIN),
+    SC_RECORDS(ScHistory, cores, ScCoreTrend, SC_PLAIN),
+    SC_RECORDS(ScHistory, steps, ScStep, SC_PLAIN),
+    SC_RECORDS(ScHistory, creep, ScCreep, SC_PLAIN),
+    SC_RECORDS(ScHistory, trends, ScTrend, SC_PLAIN));
 // clang-format on
+
+const ScNight *sc_history_night(const ScHistory *history, int index)
+{
+    return index >= 0 && (guint)index < history->nights->len ? history->nights->pdata[index] : NULL;
+}
+
+char *sc_night_label(const ScNight *night)
+{
+    if (!night)
+        return g_strdup("an unknown night");
+    if (!night->commit)
+        return g_strdup(night->date);
+    const bool is_hash = night->commit[strspn(night->commit, "0123456789abcdef")] == '\0';
+    return g_strdup_printf(is_hash ? "%s (%.10s)" : "%s (%s)", night->date, night->commit);
+}
+
+char *sc_step_describe(const ScStep *step)
+{
+    GString *text = g_string_new(NULL);
+    const double known = isnan(step->after) ? step->before : step->after;
+    const bool differ = !isnan(step->before) && !isnan(step->after) && step->before != step->after;
+    if (differ)
+        g_string_append_printf(text, "%.2f -> ", step->before);
+    if (!isnan(known))
+        g_string_append_printf(text, "%s%.2f %s%scycles", isnan(step->after) ? "was " : "", known,
+                               step->unit ? step->unit : "", step->unit ? " " : "");
+    if (differ && step->before > 0)
+        g_string_append_printf(text, " (%+.1f%%)", 100 * (step->after / step->before - 1));
+    if (step->detail)
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", step->detail);
+    return g_string_free(text, FALSE);
+}
+
+char *sc_creep_describe(const ScCreep *creep, const ScHistory *history)
+{
+    g_autofree char *since = sc_night_label(sc_history_night(history, creep->since));
+    g_autofree char *percent = isnan(creep->percent) ? g_strdup("") : g_strdup_printf("%+.1f%% ", creep->percent);
+    return g_strdup_printf("%.2f -> %.2f cycles (%sin %d small steps) since %s", creep->before, creep->after, percent,
+                           creep->steps, since);
+}

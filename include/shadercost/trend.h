@@ -1,9 +1,92 @@
-/* What the history says about a run. */
+/* What the history says about a run. A `night` or `since` is an index into ScHistory.nights. */
 #pragma once
 
-#include "shadercost/record.h"
+#include "shadercost/change.h"
 
 typedef struct {
-    GPtrArray *moved; /* a sentence for each thing that moved since the night before */
+    char *date;     /* "2026-03-14", in UTC */
+    char *commit;   /* NULL if unknown */
+    char *compiler; /* "malioc 8.7.0" */
+    bool compiler_changed;
+    int results;
+    int regressed;
+    int improved;
+    int shifted; /* results that the change of compiler moved beyond the gate's tolerances */
+} ScNight;
+SC_DECLARE_RECORD(ScNight)
+
+typedef enum { SC_CAUSE_SHADER, SC_CAUSE_COMPILER } ScCause;
+
+/* A change in one result from one night to the next. */
+typedef struct {
+    char *shader;
+    char *permutation;
+    ScStage stage;
+    char *core;
+    int night;
+    char *date;
+    char *commit;
+    int since;         /* the night that it is compared with */
+    ScCause cause;     /* the compiler's steps are incomparable */
+    ScVerdict verdict; /* the gate's; unchanged for a step within its tolerances */
+    double before;     /* cycles on the busiest unit */
+    double after;
+    char *unit;
+    char *detail; /* what else changed, such as "now spills" */
+} ScStep;
+SC_DECLARE_RECORD(ScStep)
+
+/* Steps that would each have passed the gate, and that together would not. */
+typedef struct {
+    char *shader;
+    char *permutation;
+    ScStage stage;
+    char *core;
+    int since; /* the night before the first of the steps */
+    int night; /* that of the last */
+    int steps;
+    double before;
+    double after;
+    double percent; /* from those steps alone; unknown if the cost began at zero */
+} ScCreep;
+SC_DECLARE_RECORD(ScCreep)
+
+/* The cost of one result: cycles[i] holds from nights[i] until the next entry, and is NAN where there was none. */
+typedef struct {
+    char *shader;
+    char *permutation;
+    ScStage stage;
+    char *core;
+    GArray *nights; /* double */
+    GArray *cycles; /* double */
+} ScTrend;
+SC_DECLARE_RECORD(ScTrend)
+
+typedef struct {
+    char *core;
+    GArray *mean_cycles; /* double, one a night */
+} ScCoreTrend;
+SC_DECLARE_RECORD(ScCoreTrend)
+
+typedef struct {
+    char *summary;     /* one sentence about the last night */
+    GPtrArray *moved;  /* a sentence for each thing that moved on that night, the worst first; at most 50 */
+    GPtrArray *nights; /* ScNight, oldest first. In results, the last is their own */
+    GPtrArray *cores;  /* ScCoreTrend */
+    GPtrArray *steps;  /* ScStep, the latest night first and then the worst. In results, only their own night's */
+    GPtrArray *creep;  /* ScCreep, the worst first */
+    GPtrArray *trends; /* ScTrend. A result that was the same on every night has none */
 } ScHistory;
 SC_DECLARE_RECORD(ScHistory)
+
+/* "2026-03-14 (1a2b3c4d5e)". */
+char *sc_night_label(const ScNight *night);
+
+/* "4.00 -> 5.00 A cycles (+25%), now spills". */
+char *sc_step_describe(const ScStep *step);
+
+/* "4.00 -> 4.40 cycles (+10% in 5 small steps) since 2026-03-14 (1a2b3c4d5e)". */
+char *sc_creep_describe(const ScCreep *creep, const ScHistory *history);
+
+/* NULL if a results file gives an index that the history does not have. */
+const ScNight *sc_history_night(const ScHistory *history, int index);
