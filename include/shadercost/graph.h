@@ -163,7 +163,8 @@ typedef struct {
 } ScTexture;
 
 struct ScValue {
-    int id; /* its index in ScGraph.values */
+    int id;   /* its index in ScGraph.values */
+    int site; /* equal in the inlined copies of one instruction, and in the values that one instruction gives rise to */
     ScOp op;
     const ScType *type;    /* never NULL */
     ScPrecision precision; /* that it is computed at; a constant's is HIGH and means nothing */
@@ -237,6 +238,8 @@ typedef struct ScGraph {
     bool has_precision; /* qualifiers take effect: ESSL, Vulkan GLSL and SPIR-V, but not desktop OpenGL's GLSL */
     bool has_early_fragment_tests;
     int workgroup_size[3];
+    /* The source after preprocessing, in its own dialect and with its own line numbers. NULL for SPIR-V. */
+    const char *preprocessed;
 
     const ScBlock *body; /* ends in an EXIT with no target */
     /* ScValue: the constants, then all others in program order. Arguments come before their users, except for a
