@@ -7,8 +7,10 @@ SC_DEFINE_RECORD(ScChange,
     SC_TEXT(ScChange, shader, SC_REQUIRED),
     SC_TEXT(ScChange, permutation, SC_PLAIN),
     SC_TEXT(ScChange, core, SC_PLAIN),
+    SC_ENUM(ScChange, stage, sc_stage_words, SC_OPTIONAL),
     SC_ENUM(ScChange, verdict, sc_verdict_words, SC_REQUIRED),
     SC_TEXTS(ScChange, reasons, SC_PLAIN),
+    SC_BOOL(ScChange, blocks, SC_OPTIONAL),
     SC_TEXT(ScChange, renamed_from, SC_OPTIONAL),
     SC_TEXT(ScChange, accepted, SC_OPTIONAL),
     SC_RECORD(ScChange, before, ScResult, SC_PLAIN),
@@ -18,5 +20,229 @@ SC_DEFINE_RECORD(ScChange,
 
 SC_DEFINE_RECORD(ScCheck,
     SC_TEXT(ScCheck, base, SC_PLAIN),
-    SC_TEXTS(ScCheck, notices, SC_PLAIN));
+    SC_TEXTS(ScCheck, notices, SC_PLAIN),
+    SC_TEXTS(ScCheck, advice, SC_OPTIONAL),
+    SC_INT(ScCheck, unaffected, SC_OPTIONAL),
+    SC_INT(ScCheck, fixed_findings, SC_OPTIONAL),
+    SC_RECORDS(ScCheck, findings, ScFinding, SC_OPTIONAL));
 // clang-format on
+
+ScChange *sc_change_new(const ScResult *before, const ScResult *after)
+{
+    const ScResult *latest = after ? after : before;
+    ScChange *change = SC_NEW(ScChange);
+    change->shader = g_strdup(latest->shader);
+    change->permutation = g_strdup(latest->permutation ? latest->permutation : "");
+    change->core = g_strdup(latest->core);
+    change->stage = latest->stage;
+    change->before = sc_ref(before);
+    change->after = sc_ref(after);
+    if (before && after && g_strcmp0(before->shader, after->shader) != 0)
+        change->renamed_from = g_strdup(before->shader);
+    return change;
+}
+
+bool sc_change_fails(const ScChange *change)
+{
+    if (change->accepted)
+        return false;
+    if (change->verdict == SC_VERDICT_ADDED && change->after)
+        return change->after->status == SC_STATUS_ERROR || sc_result_spills(change->after);
+    return change->verdict == SC_VERDICT_REGRESSED || change->blocks;
+}
+
+bool sc_change_is_notable(const ScChange *change)
+{
+    return change->verdict != SC_VERDICT_UNCHANGED || change->renamed_from || change->reasons->len > 0;
+}
+
+static const ScPath *side_path(const ScVariant *variant, bool from_total)
+{
+    return from_total && variant->total ? variant->total : sc_variant_path(variant);
+}
+
+double sc_side_cycles(const ScResult *result, const char *unit, bool from_total)
+{
+    double sum = NAN;
+    for (guint i = 0; result && i < result->variants->len; i++) {
+        const ScPath *path = side_path(result->variants->pdata[i], from_total);
+        const double cycles = path ? sc_figure(path->cycles, unit) : NAN;
+        if (!isnan(cycles))
+            sum = isnan(sum) ? cycles : sum + cycles;
+    }
+    return sum;
+}
+
+ScLoad sc_side_load(const ScResult *result, bool from_total)
+{
+    ScLoad load = {NAN, NULL, from_total};
+    for (guint i = 0; result && i < result->variants->len; i++) {
+        const ScPath *path = side_path(result->variants->pdata[i], from_total);
+        for (guint j = 0; path && j < path->cycles->len; j++) {
+            const char *unit = sc_figure_at(path->cycles, j)->name;
+            const double cycles = sc_side_cycles(result, unit, from_total);
+            if (!isnan(cycles) && (!load.unit || cycles > load.cycles))
+                load = (ScLoad){cycles, unit, from_total};
+        }
+    }
+    return load;
+}
+
+static bool lacks_longest(const ScResult *result)
+{
+    return result && result->variants->len > 0 && sc_result_load(result).from_total;
+}
+
+ScCostChange sc_change_cost(const ScChange *change)
+{
+    ScCostChange cost = {.from_total = lacks_longest(change->before) || lacks_longest(change->after)};
+    cost.before = sc_side_load(change->before, cost.from_total);
+    cost.after = sc_side_load(change->after, cost.from_total);
+    cost.cycles = change->verdict == SC_VERDICT_INCOMPARABLE ? NAN : cost.after.cycles - cost.before.cycles;
+    cost.percent = cost.before.cycles > 0 ? 100 * cost.cycles / cost.before.cycles : NAN;
+    return cost;
+}
+
+static void add_units(GPtrArray *units, const ScResult *result)
+{
+    for (guint i = 0; result && i < result->variants->len; i++) {
+        const ScPath *path = sc_variant_path(result->variants->pdata[i]);
+        for (guint j = 0; path && j < path->cycles->len; j++) {
+            const char *unit = sc_figure_at(path->cycles, j)->name;
+            if (!sc_unit_is_part(unit) && !sc_texts_has(units, unit))
+                g_ptr_array_add(units, (char *)unit);
+        }
+    }
+}
+
+GPtrArray *sc_change_units(const ScChange *change)
+{
+    GPtrArray *units = g_ptr_array_new();
+    add_units(units, change->after);
+    add_units(units, change->before);
+    return units;
+}
+
+static void append_side(GString *text, const ScResult *result, ScLoad load)
+{
+    if (load.unit)
+        g_string_append_printf(text, "%.2f %s", load.cycles, load.unit);
+    else if (!result)
+        g_string_append(text, "-");
+    else
+        g_string_append(text, result->status == SC_STATUS_OK ? "unknown" : sc_status_words[result->status]);
+}
+
+char *sc_change_cost_text(const ScChange *change)
+{
+    const ScCostChange cost = sc_change_cost(change);
+    GString *text = g_string_new(NULL);
+    append_side(text, change->before, cost.before);
+    g_string_append(text, " -> ");
+    append_side(text, change->after, cost.after);
+    if (fabs(cost.percent) >= 0.5)
+        g_string_append_printf(text, " (%+.0f%%)", cost.percent);
+    if (cost.from_total)
+        g_string_append(text, " in total");
+    return g_string_free(text, FALSE);
+}
+
+typedef struct {
+    const ScChange *change;
+    int group;
+    double frame_ms, cycles;
+    guint position;
+} Ranked;
+
+static Ranked rank(const ScChange *change, guint position)
+{
+    static const int groups[] = {[SC_VERDICT_REGRESSED] = 2, [SC_VERDICT_INCOMPARABLE] = 3, [SC_VERDICT_ADDED] = 4,
+                                 [SC_VERDICT_IMPROVED] = 5,  [SC_VERDICT_REMOVED] = 6,      [SC_VERDICT_UNCHANGED] = 7};
+    const ScCostChange cost = sc_change_cost(change);
+    const double cycles = isnan(cost.cycles) ? fmax(cost.before.cycles, cost.after.cycles) : fabs(cost.cycles);
+    Ranked ranked = {change, groups[change->verdict], fmax(fabs(change->frame_ms), 0), fmax(cycles, 0), position};
+    if (sc_change_fails(change) && !change->blocks)
+        ranked.group = change->after && change->after->status == SC_STATUS_OK ? 1 : 0;
+    else if (change->accepted)
+        ranked.group = groups[SC_VERDICT_REGRESSED];
+    return ranked;
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const Ranked *a = left;
+    const Ranked *b = right;
+    if (a->group != b->group)
+        return a->group - b->group;
+    if (a->frame_ms != b->frame_ms)
+        return a->frame_ms > b->frame_ms ? -1 : 1;
+    if (a->cycles != b->cycles)
+        return a->cycles > b->cycles ? -1 : 1;
+    return a->position < b->position ? -1 : 1;
+}
+
+GPtrArray *sc_changes_worst_first(const GPtrArray *changes)
+{
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(Ranked));
+    SC_EACH (const ScChange, change, changes) {
+        if (sc_change_is_notable(change)) {
+            const Ranked ranked = rank(change, ranks->len);
+            g_array_append_val(ranks, ranked);
+        }
+    }
+    g_array_sort(ranks, compare_ranks);
+    GPtrArray *ordered = g_ptr_array_sized_new(ranks->len);
+    for (guint i = 0; i < ranks->len; i++)
+        g_ptr_array_add(ordered, (ScChange *)g_array_index(ranks, Ranked, i).change);
+    return ordered;
+}
+
+ScChangeCounts sc_changes_count(const GPtrArray *changes)
+{
+    ScChangeCounts counts = {0};
+    SC_EACH (const ScChange, change, changes) {
+        counts.verdicts[change->verdict]++;
+        counts.failing += sc_change_fails(change);
+        counts.accepted += change->accepted != NULL;
+        counts.renamed += change->renamed_from != NULL;
+    }
+    return counts;
+}
+
+char *sc_changes_headline(const GPtrArray *changes)
+{
+    static const ScVerdict order[] = {SC_VERDICT_REGRESSED, SC_VERDICT_INCOMPARABLE, SC_VERDICT_IMPROVED,
+                                      SC_VERDICT_ADDED,     SC_VERDICT_REMOVED,      SC_VERDICT_UNCHANGED};
+    GString *text = g_string_new(changes->len ? "" : "no shader is affected");
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        size_t count = 0;
+        size_t accepted = 0;
+        size_t failing = 0;
+        SC_EACH (const ScChange, change, changes) {
+            if (change->verdict != order[i])
+                continue;
+            count++;
+            accepted += change->accepted != NULL;
+            failing += sc_change_fails(change);
+        }
+        if (count > 0)
+            g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "", count, sc_verdict_words[order[i]]);
+        if (failing > 0 && order[i] == SC_VERDICT_ADDED)
+            g_string_append_printf(text, " (%zu failing)", failing);
+        else if (accepted > 0)
+            g_string_append_printf(text, " (%zu accepted)", accepted);
+    }
+    return g_string_free(text, FALSE);
+}
+
+ScFigures *sc_changes_frame_ms(const GPtrArray *changes)
+{
+    ScFigures *sums = sc_figures_new();
+    SC_EACH (const ScChange, change, changes) {
+        if (!change->core || isnan(change->frame_ms))
+            continue;
+        const double sum = sc_figure(sums, change->core);
+        sc_figure_set(sums, change->core, (isnan(sum) ? 0 : sum) + change->frame_ms);
+    }
+    return sums;
+}

@@ -1,6 +1,7 @@
-/* What a change did to each shader, and the gate's settings. */
+/* What a change did to each shader. */
 #pragma once
 
+#include "shadercost/finding.h"
 #include "shadercost/listing.h"
 #include "shadercost/result.h"
 
@@ -14,24 +15,78 @@ typedef enum {
 } ScVerdict;
 extern const char *const sc_verdict_words[];
 
+/* One permutation of one stage on one core, before and after. */
 typedef struct {
     char *shader;
     char *permutation;
     char *core;
+    ScStage stage;
     ScVerdict verdict;
-    GPtrArray *reasons; /* sentences that explain the verdict */
+    GPtrArray *reasons; /* clauses that explain the verdict, the weightiest first */
+    bool blocks;        /* it is incomparable in a way that could hide a regression, so the check cannot pass */
     char *renamed_from;
     char *accepted;   /* the reason given for accepting a regression, which then does not fail */
     ScResult *before; /* NULL if added */
     ScResult *after;  /* NULL if removed */
     double frame_ms;  /* the change in milliseconds a frame */
-    GPtrArray *lines; /* ScLineCost: the changed lines that cost the most */
+    GPtrArray *lines; /* ScLineCost: the changed lines that cost the most, always by the estimator */
 } ScChange;
 SC_DECLARE_RECORD(ScChange)
 
 /* The comparison as a whole. In its results, `findings` holds only the new ones. */
 typedef struct {
-    char *base;         /* what was compared with */
-    GPtrArray *notices; /* what a reviewer must know, such as an edit to the gate's own settings */
+    char *base;          /* what was compared with */
+    GPtrArray *notices;  /* what a reviewer must know, such as an edit to the gate's own settings */
+    GPtrArray *advice;   /* sentences that tell the author how to get a failed check to pass */
+    int unaffected;      /* shaders that the change cannot reach, which were not compiled */
+    int fixed_findings;  /* the base had them, and they are gone */
+    GPtrArray *findings; /* ScFinding: those that the base has too, which do not count */
 } ScCheck;
 SC_DECLARE_RECORD(ScCheck)
+
+/* A change with no verdict yet. It shares the results, of which one may be NULL. */
+ScChange *sc_change_new(const ScResult *before, const ScResult *after);
+
+/* Whether it keeps the check from passing: a regression, a new shader that does not compile or that spills, or one
+ * that `blocks`, unless it was accepted. */
+bool sc_change_fails(const ScChange *change);
+
+/* False for an unchanged result about which there is nothing to say. Summaries leave those out. */
+bool sc_change_is_notable(const ScChange *change);
+
+/* Both costs, measured alike: if either side's longest path is unknown, both are totals. */
+typedef struct {
+    ScLoad before, after; /* NAN cycles and a NULL unit on a side with no figures */
+    double cycles;        /* after - before, or NAN; always NAN for an incomparable change */
+    double percent;       /* NAN too if the cost was 0 */
+    bool from_total;
+} ScCostChange;
+ScCostChange sc_change_cost(const ScChange *change);
+
+/* A result's cycles on one unit, and its cost, on the longest path or else in total. `result` may be NULL. */
+double sc_side_cycles(const ScResult *result, const char *unit, bool from_total);
+ScLoad sc_side_load(const ScResult *result, bool from_total);
+
+/* The units that either side has figures for, without the parts of A. The strings are static. */
+GPtrArray *sc_change_units(const ScChange *change);
+
+/* "6.00 A -> 7.50 A (+25%)", with " in total" where that stood in. A side with no cost shows as "-" or its status. */
+char *sc_change_cost_text(const ScChange *change);
+
+/* The notable changes, the worst first: those that fail, accepted ones, the incomparable, added, improved, removed and
+ * the rest; within each, the largest first. The list borrows them. */
+GPtrArray *sc_changes_worst_first(const GPtrArray *changes);
+
+typedef struct {
+    size_t verdicts[SC_VERDICT_INCOMPARABLE + 1];
+    size_t failing;
+    size_t accepted;
+    size_t renamed;
+} ScChangeCounts;
+ScChangeCounts sc_changes_count(const GPtrArray *changes);
+
+/* "2 regressed (1 accepted), 1 improved, 5 unchanged", or "no shader is affected". */
+char *sc_changes_headline(const GPtrArray *changes);
+
+/* The change in milliseconds a frame on each core that has a workload, by the core's name. */
+ScFigures *sc_changes_frame_ms(const GPtrArray *changes);

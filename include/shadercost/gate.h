@@ -1,18 +1,51 @@
-/* The pre-merge gate. */
+/* The pre-merge gate: its settings and its verdict. */
 #pragma once
 
 #include "shadercost/results.h"
+
+/* Settings for some paths and cores. An empty list means all, and an unset figure is inherited. */
+typedef struct {
+    GPtrArray *paths;
+    GPtrArray *cores;
+    double tolerance_percent;
+    double tolerance_cycles;
+    double budget_cycles;
+} ScGateOverride;
+SC_DECLARE_RECORD(ScGateOverride)
 
 /* The config's `gate`. */
 typedef struct {
     double tolerance_percent;
     double tolerance_cycles;
+    double budget_cycles;
     ScFailOn fail_on;
+    GPtrArray *overrides; /* ScGateOverride; a later one wins */
 } ScGateSettings;
 SC_DECLARE_RECORD(ScGateSettings)
+
+/* Refuses an override that sets nothing, or names a core that is neither known nor one of `targets` (ScTarget). */
+bool sc_gate_settings_check(const ScGateSettings *gate, const GPtrArray *targets, GError **error);
+
+/* The figures that apply to one result. */
+typedef struct {
+    double tolerance_percent;
+    double tolerance_cycles;
+    double budget_cycles; /* NAN if there is none */
+} ScGateLimits;
+
+/* With a NULL `gate`, the defaults. */
+ScGateLimits sc_gate_limits(const ScGateSettings *gate, const ScResult *result);
 
 /* The budget that `gate` sets for this result, or NAN. */
 double sc_gate_budget(const ScGateSettings *gate, const ScResult *result);
 
+/* Gives a change from sc_change_new() its verdict and reasons. The caller knows that one compiler made both sides.
+ * `gate` may be NULL for the defaults. `run` supplies the captures that show which units are under pressure, and may
+ * be NULL. */
+void sc_gate_judge(ScChange *change, const ScGateSettings *gate, const ScResults *run);
+
 /* The verdict of results that have a `check`, apart from findings and compiler failures. */
 ScExit sc_check_exit(const ScResults *results);
+
+/* "2 regressed, 1 improved, 1 new finding", for results that have a `check`. */
+char *sc_check_headline(const ScResults *results);
