@@ -5,7 +5,9 @@ SC_DEFINE_RECORD(ScEdit,
     SC_INT(ScEdit, line, SC_PLAIN),
     SC_INT(ScEdit, column, SC_PLAIN),
     SC_INT(ScEdit, length, SC_PLAIN),
-    SC_TEXT(ScEdit, text, SC_PLAIN));
+    SC_TEXT(ScEdit, text, SC_PLAIN),
+    SC_TEXT(ScEdit, subject, SC_PLAIN),
+    SC_BOOL(ScEdit, is_uniform, SC_PLAIN));
 
 SC_DEFINE_RECORD(ScObservation,
     SC_TEXT(ScObservation, analysis, SC_PLAIN),
@@ -17,7 +19,9 @@ SC_DEFINE_RECORD(ScObservation,
     SC_FIGURES(ScObservation, figures, SC_PLAIN),
     SC_RECORDS(ScObservation, edits, ScEdit, SC_PLAIN),
     SC_BOOL(ScObservation, is_veto, SC_PLAIN),
-    SC_TEXTS(ScObservation, uniforms, SC_PLAIN));
+    SC_TEXTS(ScObservation, uniforms, SC_PLAIN),
+    SC_REALS(ScObservation, kept_lines, SC_PLAIN),
+    SC_INT(ScObservation, cause_line, SC_PLAIN));
 
 SC_DEFINE_RECORD(ScInspection,
     SC_TEXT(ScInspection, skipped, SC_PLAIN),

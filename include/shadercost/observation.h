@@ -4,12 +4,14 @@
 
 #include "shadercost/record.h"
 
-/* Replaces `length` bytes within one line. `text` may hold line breaks. */
+/* Replaces `length` bytes within one line, counting the break at its end. `text` may hold line breaks. */
 typedef struct {
     int line;
     int column;
     int length;
     char *text;
+    char *subject;   /* set if the edit is safe by itself: the variables that it lowers, with spaces between */
+    bool is_uniform; /* those are uniforms, so other stages must agree */
 } ScEdit;
 SC_DECLARE_RECORD(ScEdit)
 
@@ -22,8 +24,10 @@ typedef struct {
     char *unit;          /* the unit that the problem loads */
     ScFigures *figures;  /* measures of its size, which a rule's thresholds can test */
     GPtrArray *edits;    /* ScEdit: a rewrite that is safe in this source; empty if there is none */
-    bool is_veto;        /* not a problem: this source needs the line as it is, whatever other includers allow */
+    bool is_veto;        /* not a problem: this source needs some lines as they are, whatever others allow */
     GPtrArray *uniforms; /* the uniforms whose precision the edits change; other stages must agree */
+    GArray *kept_lines;  /* of a veto: the lines that it covers, in order, as doubles */
+    int cause_line;      /* the default precision statement behind it, if any: one statement is one problem */
 } ScObservation;
 SC_DECLARE_RECORD(ScObservation)
 
