@@ -14,7 +14,7 @@ typedef enum { SC_AT_UNSET, SC_AT_FILE, SC_AT_PEAK } ScAt;
 typedef struct {
     char *id;
     ScLevel severity;
-    ScLevel estimate_severity; /* used instead where the figures are the estimator's */
+    char *soften_when; /* an expression: where it holds, the finding is one step less severe */
     ScFlag enabled;
 
     char *when;     /* an expression: the rule itself, or a further condition on a pattern or an analysis */
@@ -44,3 +44,21 @@ SC_DECLARE_RECORD(ScRuleFile)
 
 /* Reads the keys of a rule file. Expressions and patterns are checked when it joins a rule set (ruleset.h). */
 ScRuleFile *sc_rule_file_parse(GBytes *bytes, const char *path, GError **error);
+
+typedef enum { SC_MARK_IGNORE, SC_MARK_EXPECT, SC_MARK_NEVER } ScMarkKind;
+
+/* A comment that speaks of a rule: `// shadercost: ignore ID reason`, `// expect: ID` or `// never: ID`. */
+typedef struct {
+    ScMarkKind kind;
+    char *rule;
+    char *reason;
+    int line;
+    int code_line; /* `line` if that has code; else the next line that has, or SC_UNKNOWN */
+} ScMark;
+SC_DECLARE_RECORD(ScMark)
+
+/* The ScMark records of one kind in a shader's text, in order. A comment that names several rules gives several. */
+GPtrArray *sc_marks_parse(const char *text, ScMarkKind kind);
+
+/* The sorted names that a shader's text may declare as uniforms, in any branch of its preprocessor. */
+GPtrArray *sc_uniform_names(const char *text);

@@ -10,7 +10,7 @@ static const char *const at_words[] = {"unknown", "file", "peak", NULL};
 SC_DEFINE_RECORD(ScRule,
     SC_TEXT(ScRule, id, SC_REQUIRED),
     SC_ENUM(ScRule, severity, sc_level_words, SC_PLAIN),
-    SC_ENUM(ScRule, estimate_severity, sc_level_words, SC_PLAIN),
+    SC_TEXT(ScRule, soften_when, SC_PLAIN),
     SC_FLAG(ScRule, enabled, SC_PLAIN),
     SC_TEXT(ScRule, when, SC_PLAIN),
     SC_TEXT(ScRule, pattern, SC_PLAIN),

@@ -1,0 +1,240 @@
+/* An edit stays within a line, so each original line is either untouched or replaced by some lines. That gives the
+ * diff without comparing the texts. */
+#include "pipeline/findings/draft.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+enum { CONTEXT_LINES = 3 };
+
+typedef struct {
+    const char *text;
+    size_t length; /* with the line end */
+    GString *now;  /* NULL if untouched */
+} Line;
+
+struct ScDraft {
+    GBytes *original;
+    Line *lines;
+    size_t count;
+    bool has_crlf;
+};
+
+static size_t line_length(const char *text, size_t length)
+{
+    const char *end = memchr(text, '\n', length);
+    return end ? (size_t)(end - text) + 1 : length;
+}
+
+static size_t count_lines(const char *text, size_t length)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < length; count++)
+        at += line_length(text + at, length - at);
+    return count;
+}
+
+static bool ends_with_crlf(const char *text, size_t length)
+{
+    return length >= 2 && memcmp(text + length - 2, "\r\n", 2) == 0;
+}
+
+ScDraft *sc_draft_new(GBytes *original)
+{
+    size_t length = 0;
+    const char *text = g_bytes_get_data(original, &length);
+    ScDraft *draft = g_new(ScDraft, 1);
+    const size_t count = count_lines(text, length);
+    *draft = (ScDraft){g_bytes_ref(original), g_new(Line, count), count, false};
+    for (size_t i = 0, at = 0; i < count; at += draft->lines[i++].length)
+        draft->lines[i] = (Line){text + at, line_length(text + at, length - at), NULL};
+    draft->has_crlf = count > 0 && ends_with_crlf(text, draft->lines[0].length);
+    return draft;
+}
+
+void sc_draft_free(ScDraft *draft)
+{
+    for (size_t i = 0; i < draft->count; i++) {
+        if (draft->lines[i].now)
+            g_string_free(draft->lines[i].now, TRUE);
+    }
+    g_bytes_unref(draft->original);
+    g_free(draft->lines);
+    g_free(draft);
+}
+
+/* The replacement that holds the present line `number`, and where that line starts in it. */
+static GString *open_line(ScDraft *draft, int number, size_t *start)
+{
+    size_t remaining = number > 0 ? (size_t)number - 1 : G_MAXSIZE;
+    for (Line *line = draft->lines; line < draft->lines + draft->count; line++) {
+        const size_t held = line->now ? count_lines(line->now->str, line->now->len) : 1;
+        if (remaining >= held) {
+            remaining -= held;
+            continue;
+        }
+        if (!line->now)
+            line->now = g_string_new_len(line->text, (gssize)line->length);
+        *start = number == 1 && g_str_has_prefix(line->now->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+        for (; remaining > 0; remaining--)
+            *start += line_length(line->now->str + *start, line->now->len - *start);
+        return line->now;
+    }
+    return NULL;
+}
+
+static bool apply(ScDraft *draft, const ScEdit *edit, bool is_last_on_line)
+{
+    size_t start = 0;
+    GString *now = open_line(draft, edit->line, &start);
+    const int length = MAX(edit->length, 0);
+    if (!now || edit->column < 0 || (size_t)edit->column + (size_t)length > strcspn(now->str + start, "\r\n"))
+        return false;
+    const size_t whole = line_length(now->str + start, now->len - start);
+    const bool is_ended = now->str[start + whole - 1] == '\n';
+    g_autoptr(GString) text = g_string_new(edit->text);
+    if (is_ended ? ends_with_crlf(now->str + start, whole) : draft->has_crlf)
+        g_string_replace(text, "\n", "\r\n", 0);
+    g_string_erase(now, (gssize)start + edit->column, length);
+    g_string_insert(now, (gssize)start + edit->column, text->str);
+
+    const size_t blanks = strspn(now->str + start, " \t\r");
+    if (is_last_on_line && length > 0 && text->len == 0 && now->str[start + blanks] == '\n')
+        g_string_erase(now, (gssize)start, (gssize)blanks + 1);
+    return true;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const ScEdit *a = *(const ScEdit *const *)left;
+    const ScEdit *b = *(const ScEdit *const *)right;
+    if (a->line != b->line)
+        return a->line - b->line;
+    return a->column != b->column ? a->column - b->column : (a->length > 0) - (b->length > 0);
+}
+
+bool sc_draft_edit(ScDraft *draft, const GPtrArray *edits)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, (GPtrArray *)edits, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_places);
+    /* From the end, so that no edit moves another. */
+    for (guint i = sorted->len; i-- > 0;) {
+        const ScEdit *edit = sorted->pdata[i];
+        const ScEdit *earlier = i > 0 ? sorted->pdata[i - 1] : NULL;
+        const bool shares_line = earlier && earlier->line == edit->line;
+        if ((shares_line && earlier->column + earlier->length > edit->column) || !apply(draft, edit, !shares_line))
+            return false;
+    }
+    return true;
+}
+
+GBytes *sc_draft_bytes(const ScDraft *draft)
+{
+    GString *text = g_string_sized_new(g_bytes_get_size(draft->original) + 256);
+    for (const Line *line = draft->lines; line < draft->lines + draft->count; line++)
+        g_string_append_len(text, line->now ? line->now->str : line->text,
+                            (gssize)(line->now ? line->now->len : line->length));
+    return g_string_free_to_bytes(text);
+}
+
+ScSource *sc_source_edited(const ScSource *source, const GPtrArray *edits)
+{
+    g_autoptr(ScDraft) draft = sc_draft_new(source->code);
+    if (!sc_draft_edit(draft, edits))
+        return NULL;
+    ScSource *edited = sc_clone(source);
+    g_bytes_unref(edited->code);
+    edited->code = sc_draft_bytes(draft);
+    return edited;
+}
+
+static bool has_changed(const Line *line)
+{
+    return line->now && (line->now->len != line->length || memcmp(line->now->str, line->text, line->length) != 0);
+}
+
+/* Added lines wait in `added`, so that a run of changes reads as its old lines and then its new ones. */
+typedef struct {
+    GString *body;
+    GString *added;
+    size_t new_count;
+} Hunk;
+
+static void add_lines(Hunk *hunk, char sign, const char *text, size_t length)
+{
+    if (sign == ' ') {
+        g_string_append_len(hunk->body, hunk->added->str, (gssize)hunk->added->len);
+        g_string_truncate(hunk->added, 0);
+    }
+    GString *out = sign == '+' ? hunk->added : hunk->body;
+    for (size_t at = 0; at < length;) {
+        const size_t one = line_length(text + at, length - at);
+        g_string_append_c(out, sign);
+        g_string_append_len(out, text + at, (gssize)one);
+        at += one;
+        if (text[at - 1] != '\n')
+            g_string_append(out, "\n\\ No newline at end of file\n");
+        hunk->new_count += sign != '-';
+    }
+}
+
+static void add_line(Hunk *hunk, const Line *line)
+{
+    if (!has_changed(line)) {
+        add_lines(hunk, ' ', line->text, line->length);
+        return;
+    }
+    const GString *now = line->now;
+    size_t at = 0;
+    while (at < now->len && (line_length(now->str + at, now->len - at) != line->length ||
+                             memcmp(now->str + at, line->text, line->length) != 0))
+        at += line_length(now->str + at, now->len - at);
+    const bool survives = at < now->len;
+    add_lines(hunk, '+', now->str, at);
+    add_lines(hunk, survives ? ' ' : '-', line->text, line->length);
+    if (survives)
+        add_lines(hunk, '+', now->str + at + line->length, now->len - at - line->length);
+}
+
+static void write_header(const char *path, GString *out)
+{
+    bool is_plain = true;
+    for (const char *at = path; *at; at++)
+        is_plain &= !g_ascii_iscntrl(*at) && *at != '"' && *at != '\\';
+    g_autofree char *name = is_plain ? g_strdup(path) : g_strescape(path, NULL);
+    const char *quote = is_plain ? "" : "\"";
+    const char *end = is_plain && strchr(path, ' ') ? "\t" : quote;
+    g_string_append_printf(out, "diff --git %sa/%s%s %sb/%s%s\n", quote, name, quote, quote, name, quote);
+    g_string_append_printf(out, "--- %sa/%s%s\n+++ %sb/%s%s\n", quote, name, end, quote, name, end);
+}
+
+/* Writes the lines from `first` up to `end`, and returns how many they have become. */
+static size_t write_hunk(const ScDraft *draft, size_t first, size_t end, size_t new_first, GString *out)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GString) added = g_string_new(NULL);
+    Hunk hunk = {body, added, 0};
+    for (size_t i = first; i < end; i++)
+        add_line(&hunk, &draft->lines[i]);
+    g_string_append_printf(out, "@@ -%zu,%zu +%zu,%zu @@\n%s%s", first + 1, end - first, new_first + 1, hunk.new_count,
+                           body->str, added->str);
+    return hunk.new_count;
+}
+
+void sc_draft_diff(const ScDraft *draft, const char *path, GString *out)
+{
+    size_t old_done = 0;
+    size_t new_done = 0;
+    for (size_t i = 0; i < draft->count; i++) {
+        if (!has_changed(&draft->lines[i]))
+            continue;
+        if (old_done == 0)
+            write_header(path, out);
+        const size_t first = i - MIN(i, CONTEXT_LINES);
+        for (size_t next = i + 1; next < draft->count && next <= i + 1 + (size_t)2 * CONTEXT_LINES; next++)
+            i = has_changed(&draft->lines[next]) ? next : i;
+        const size_t end = MIN(i + 1 + CONTEXT_LINES, draft->count);
+        new_done += first - old_done;
+        new_done += write_hunk(draft, first, end, new_done, out);
+        old_done = end;
+    }
+}

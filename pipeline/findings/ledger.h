@@ -1,0 +1,30 @@
+/* Sightings, merged as they arrive, and the questions that only all of them together can answer. */
+#pragma once
+
+#include "shadercost/finding.h"
+
+typedef struct ScLedger ScLedger;
+
+ScLedger *sc_ledger_new(void);
+void sc_ledger_free(ScLedger *ledger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLedger, sc_ledger_free)
+
+ScSighting *sc_sighting_new(ScSightingKind kind, const char *rule, const char *path, int line, const char *subject);
+
+/* Takes over `sighting`, which it may change, and returns the ledger's own record of that thing. */
+ScSighting *sc_ledger_add(ScLedger *ledger, ScSighting *sighting);
+
+/* The records in a fixed order, with their lists sorted. */
+GPtrArray *sc_ledger_close(ScLedger *ledger);
+
+/* Whether a problem or an unused suppression is to be reported. */
+bool sc_ledger_upholds(const ScLedger *ledger, const ScSighting *sighting);
+
+/* Whether every unit that is made from an edited file has the problem. */
+bool sc_ledger_is_unanimous(const ScLedger *ledger, const ScSighting *problem);
+
+/* Whether a file that the rewrite leaves alone declares one of its uniforms for another stage. */
+bool sc_ledger_splits_uniform(ScLedger *ledger, const ScSighting *problem);
+
+/* Whether shaders of these two sets of stages can be linked into one program as different stages. */
+bool sc_stages_can_link(int some, int others);

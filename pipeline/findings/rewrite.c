@@ -1,0 +1,67 @@
+/* Carries edits from an expanded source back to the files that authors edit. */
+#include "pipeline/findings/sighter.h"
+
+#include "pipeline/findings/draft.h"
+
+SC_DEFINE_RECORD(ScFileEdit, SC_TEXT(ScFileEdit, path, SC_PLAIN), SC_RECORD(ScFileEdit, edit, ScEdit, SC_PLAIN));
+
+/* Columns carry over only if the file has the very line that the compiler saw. */
+static bool is_as_written(ScFileView *view, int line, const char *expanded, int expanded_line)
+{
+    for (int i = 1; i < expanded_line && expanded; i++)
+        expanded = strchr(expanded, '\n') ? strchr(expanded, '\n') + 1 : NULL;
+    size_t length = 0;
+    const char *written = sc_view_line(view, line, &length);
+    return view->bytes && expanded && strcspn(expanded, "\n") == length && memcmp(expanded, written, length) == 0;
+}
+
+GPtrArray *sc_edits_locate(ScSighter *sighter, const ScLoadedRule *rule, const ScUnit *unit, const GPtrArray *edits)
+{
+    g_autoptr(GPtrArray) located = sc_records_new();
+    SC_EACH (const ScEdit, edit, edits) {
+        const ScLocation place = sc_unit_locate(unit, edit->line);
+        ScFileView *view = unit->is_generated || place.line == SC_UNKNOWN ? NULL : sc_view(sighter, place.path);
+        if (!view || sc_view_is_excluded(sighter, view, rule) ||
+            !is_as_written(view, place.line, sc_source_text(unit->source), edit->line))
+            return NULL;
+        ScFileEdit *moved = SC_NEW(ScFileEdit);
+        moved->path = g_strdup(place.path);
+        moved->edit = sc_clone(edit);
+        moved->edit->line = place.line;
+        g_ptr_array_add(located, moved);
+    }
+    return g_steal_pointer(&located);
+}
+
+char *sc_edits_digest(const GPtrArray *file_edits)
+{
+    g_autoptr(GByteArray) packed = g_byte_array_new();
+    SC_EACH (const ScFileEdit, edit, file_edits)
+        sc_pack(edit, packed);
+    return g_compute_checksum_for_data(G_CHECKSUM_MD5, packed->data, packed->len);
+}
+
+GPtrArray *sc_edits_in(const GPtrArray *file_edits, const char *path)
+{
+    GPtrArray *edits = g_ptr_array_new();
+    SC_EACH (const ScFileEdit, edit, file_edits) {
+        if (strcmp(edit->path, path) == 0)
+            g_ptr_array_add(edits, edit->edit);
+    }
+    return edits;
+}
+
+char *sc_edits_patch(ScSighter *sighter, const GPtrArray *file_edits, const GPtrArray *paths)
+{
+    g_autoptr(GString) patch = g_string_new(NULL);
+    SC_EACH (const char, path, paths) {
+        g_autoptr(ScDraft) draft = sc_draft_new(sc_view(sighter, path)->bytes);
+        g_autoptr(GPtrArray) edits = sc_edits_in(file_edits, path);
+        g_autofree char *name = sc_results_repository_path(sighter->sweep->results, path);
+        if (!sc_draft_edit(draft, edits))
+            return NULL;
+        sc_draft_diff(draft, name, patch);
+    }
+    /* JSON cannot hold a comment in another encoding; `fix` can. */
+    return patch->len > 0 && g_utf8_validate(patch->str, -1, NULL) ? g_strdup(patch->str) : NULL;
+}

@@ -1,0 +1,40 @@
+/* A rule as it runs. */
+#pragma once
+
+#include "parsers/rules/expression.h"
+#include "shadercost/ruleset.h"
+
+#include <pcre2.h>
+
+struct ScRuleCode {
+    ScExpression *when;
+    ScExpression *soften_when;
+    GPtrArray *message; /* ScPhrase */
+    GPtrArray *advice;  /* ScPhrase */
+    pcre2_code *pattern;
+};
+
+/* An unknown value has NAN, or no text or list. A truth is the number 1 or 0. */
+typedef struct {
+    double number;
+    const char *text;
+    const GPtrArray *list;
+} ScReading;
+
+/* The names that a rule may use, and which sorts it did use. */
+typedef struct {
+    const ScRule *rule;
+    bool reads_result;
+    bool reads_capture;
+    bool reads_change;
+} ScNames;
+
+/* An ScBinder's function, for an ScNames. */
+bool sc_variable_bind(void *names, const char *name, ScExpression *node, GError **error);
+ScReading sc_variable_read(const ScBinding *binding, const ScFacts *facts);
+
+/* Fills in the kind and the code, or refuses the rule with the place of the fault. */
+bool sc_rule_compile(ScLoadedRule *loaded, GError **error);
+void sc_rule_code_free(ScRuleCode *code);
+
+pcre2_code *sc_pattern_compile(const char *pattern, GError **error);

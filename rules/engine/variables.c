@@ -1,0 +1,333 @@
+/* The names that expressions can use, and where each one's value comes from. */
+#include "rules/engine/code.h"
+
+#include "shadercost/cores.h"
+
+typedef enum {
+    /* Of a result, so `before.` can precede them. */
+    STAGE,
+    API,
+    SHADER,
+    PERMUTATION,
+    VARIANT,
+    CYCLES,
+    UNIT,
+    BOUND,
+    BUDGET,
+    SPILLS,
+    OCCUPANCY,
+    COUNT,
+    PATH_UNIT,
+    PATH_CYCLES,
+    PATH_BOUND,
+    PROPERTY,
+    /* Of the run. */
+    BUDGET_SOURCE,
+    COMPILER,
+    ESTIMATED,
+    VERDICT,
+    SUBJECT,
+    FIGURE,
+    MATCH,
+    /* Known to a capture by itself too. */
+    CORE,
+    ARCHITECTURE,
+    METRIC,
+    DURATION,
+} Slot;
+
+typedef struct {
+    const char *name;
+    ScSort type;
+    Slot slot;
+    size_t offset; /* of a COUNT in ScVariant */
+    const char *const *words;
+} Variable;
+
+static const char *const variant_words[] = {"main", "position", "varying", NULL};
+static const char *const budget_words[] = {"gate", "device", NULL};
+static const char *const path_words[] = {"total", "shortest", "longest", NULL};
+static const char *const path_members[] = {"A", "LS", "V", "T", "FMA", "CVT", "SFU", "cycles", "bound", NULL};
+
+// clang-format off
+#define COUNTED(member) {#member, SC_SORT_NUMBER, COUNT, offsetof(ScVariant, member), NULL}
+#define REPORTED(name, type) {name, type, PROPERTY, 0, NULL}
+
+static const Variable variables[] = {
+    {"stage", SC_SORT_TEXT, STAGE, 0, sc_stage_words + 1},
+    {"api", SC_SORT_TEXT, API, 0, sc_api_words + 1},
+    {"shader", SC_SORT_TEXT, SHADER, 0, NULL},
+    {"permutation", SC_SORT_TEXT, PERMUTATION, 0, NULL},
+    {"variant", SC_SORT_TEXT, VARIANT, 0, variant_words},
+    {"core", SC_SORT_TEXT, CORE, 0, NULL},
+    {"architecture", SC_SORT_TEXT, ARCHITECTURE, 0, sc_architecture_words},
+    {"compiler", SC_SORT_TEXT, COMPILER, 0, sc_compiler_words},
+    {"estimated", SC_SORT_TRUTH, ESTIMATED, 0, NULL},
+    {"cycles", SC_SORT_NUMBER, CYCLES, 0, NULL},
+    {"unit", SC_SORT_TEXT, UNIT, 0, NULL},
+    {"bound", SC_SORT_LIST, BOUND, 0, NULL},
+    {"budget_cycles", SC_SORT_NUMBER, BUDGET, 0, NULL},
+    {"budget_source", SC_SORT_TEXT, BUDGET_SOURCE, 0, budget_words},
+    {"spills", SC_SORT_TRUTH, SPILLS, 0, NULL},
+    {"occupancy", SC_SORT_NUMBER, OCCUPANCY, 0, NULL},
+    {"verdict", SC_SORT_TEXT, VERDICT, 0, sc_verdict_words},
+    {"subject", SC_SORT_TEXT, SUBJECT, 0, NULL},
+    {"match", SC_SORT_TEXT, MATCH, 0, NULL},
+    {"capture.duration_s", SC_SORT_NUMBER, DURATION, 0, NULL},
+    COUNTED(work_registers), COUNTED(uniform_registers), COUNTED(uniform_percent),
+    COUNTED(spill_bytes), COUNTED(alloca_bytes), COUNTED(stack_bytes), COUNTED(fp16_percent),
+    REPORTED("has_uniform_computation", SC_SORT_TRUTH),
+    REPORTED("has_side_effects", SC_SORT_TRUTH),
+    REPORTED("modifies_coverage", SC_SORT_TRUTH),
+    REPORTED("uses_late_zs_test", SC_SORT_TRUTH),
+    REPORTED("uses_late_zs_update", SC_SORT_TRUTH),
+    REPORTED("reads_color_buffer", SC_SORT_TRUTH),
+    REPORTED("has_slow_ray_traversal", SC_SORT_TRUTH),
+    REPORTED("shared_storage_size", SC_SORT_NUMBER),
+    REPORTED("fp16_idle_lanes", SC_SORT_NUMBER),
+};
+// clang-format on
+
+/* What follows "group." in `name`, or NULL. */
+static const char *member_of(const char *name, const char *group)
+{
+    const size_t length = strlen(group);
+    return strncmp(name, group, length) == 0 && name[length] == '.' ? name + length + 1 : NULL;
+}
+
+static bool bind_as(ScExpression *node, ScSort type, Slot slot, const char *key)
+{
+    node->type = type;
+    node->binding.slot = (int)slot;
+    node->binding.key = g_intern_string(key);
+    return true;
+}
+
+static bool unknown(const char *what, const char *name, const char *const *known, GError **error)
+{
+    g_autofree char *suggestion = *known ? sc_suggest(name, known) : g_strdup("; the rule has none");
+    return sc_fail(error, "unknown %s \"%s\"%s", what, name, suggestion);
+}
+
+static bool bind_path(const char *member, ScExpression *node, GError **error)
+{
+    if (member_of(member, "other"))
+        return bind_as(node, SC_SORT_NUMBER, PATH_UNIT, member_of(member, "other"));
+    const int index = sc_word_index(member, path_members);
+    if (index < 0)
+        return unknown("unit", member, path_members, error);
+    if (strcmp(path_members[index], "bound") == 0)
+        return bind_as(node, SC_SORT_LIST, PATH_BOUND, NULL);
+    return bind_as(node, SC_SORT_NUMBER, strcmp(path_members[index], "cycles") == 0 ? PATH_CYCLES : PATH_UNIT,
+                   path_members[index]);
+}
+
+static bool bind_threshold(const ScRule *rule, const char *member, ScExpression *node, GError **error)
+{
+    node->kind = SC_EXPR_CONSTANT;
+    node->number = sc_figure(rule->thresholds, member);
+    if (!isnan(node->number))
+        return true;
+    g_autofree const char **known = g_new0(const char *, rule->thresholds->len + 1);
+    for (guint i = 0; i < rule->thresholds->len; i++)
+        known[i] = sc_figure_at(rule->thresholds, i)->name;
+    return unknown("threshold", member, known, error);
+}
+
+static bool bind_listed(const char *name, bool only_properties, ScExpression *node, GError **error)
+{
+    const char *known[G_N_ELEMENTS(variables) + 4] = {"longest.A", "shortest.A", "total.A"};
+    size_t count = only_properties ? 0 : 3;
+    for (const Variable *variable = variables; variable < variables + G_N_ELEMENTS(variables); variable++) {
+        if (only_properties && variable->slot != PROPERTY)
+            continue;
+        if (strcmp(variable->name, name) == 0) {
+            node->binding.part = (int)variable->offset;
+            node->binding.words = variable->words;
+            return bind_as(node, variable->type, variable->slot, name);
+        }
+        known[count++] = variable->name;
+    }
+    known[count] = NULL;
+    if (!only_properties && sc_word_index(name, sc_stage_words) > 0)
+        return sc_fail(error, "unknown name \"%s\"; put text in quotes", name);
+    return unknown(only_properties ? "property" : "name", name, known, error);
+}
+
+static bool bind_name(const ScRule *rule, const char *name, ScExpression *node, GError **error)
+{
+    for (int path = 0; path_words[path]; path++) {
+        if (member_of(name, path_words[path])) {
+            node->binding.part = path;
+            return bind_path(member_of(name, path_words[path]), node, error);
+        }
+    }
+    if (member_of(name, "thresholds"))
+        return bind_threshold(rule, member_of(name, "thresholds"), node, error);
+    if (member_of(name, "figures"))
+        return bind_as(node, SC_SORT_NUMBER, FIGURE, member_of(name, "figures"));
+    if (member_of(name, "properties.other"))
+        return bind_as(node, SC_SORT_NUMBER, PROPERTY, member_of(name, "properties.other"));
+    if (member_of(name, "properties"))
+        return bind_listed(member_of(name, "properties"), true, node, error);
+    const char *metric = member_of(name, "capture");
+    if (!metric || strcmp(metric, "duration_s") == 0)
+        return bind_listed(name, false, node, error);
+    if (!g_strv_contains(sc_capture_metric_names(), metric))
+        return unknown("metric", metric, sc_capture_metric_names(), error);
+    return bind_as(node, SC_SORT_NUMBER, METRIC, metric);
+}
+
+bool sc_variable_bind(void *scope, const char *name, ScExpression *node, GError **error)
+{
+    ScNames *names = scope;
+    const char *of_base = member_of(name, "before");
+    if (!bind_name(names->rule, of_base ? of_base : name, node, error))
+        return false;
+    const Slot slot = (Slot)node->binding.slot;
+    if (of_base && (slot > PROPERTY || node->kind == SC_EXPR_CONSTANT))
+        return sc_fail(error, "\"%s\" is no figure of a result, so it has no \"before.\"", of_base);
+    if (node->kind == SC_EXPR_CONSTANT)
+        return true;
+    if ((slot == SUBJECT || slot == FIGURE) && !names->rule->analysis)
+        return sc_fail(error, "\"%s\" is only for a rule with an \"analysis\"", name);
+    if (slot == MATCH && !names->rule->pattern)
+        return sc_fail(error, "\"%s\" is only for a rule with a \"pattern\"", name);
+    node->binding.of_base = of_base != NULL;
+    names->reads_change |= of_base || slot == VERDICT;
+    names->reads_capture |= slot >= METRIC;
+    names->reads_result |= slot < CORE;
+    return true;
+}
+
+static ScReading number(double value)
+{
+    return (ScReading){value, NULL, NULL};
+}
+
+static ScReading text(const char *value)
+{
+    return (ScReading){NAN, value, NULL};
+}
+
+static ScReading read_path(const ScBinding *binding, const ScVariant *variant)
+{
+    const ScPath *const paths[] = {variant->total, variant->shortest, variant->longest};
+    const ScPath *path = binding->slot == BOUND ? sc_variant_path(variant) : paths[binding->part];
+    if (!path)
+        return number(NAN);
+    if (binding->slot == PATH_UNIT)
+        return number(sc_figure(path->cycles, binding->key));
+    if (binding->slot != PATH_CYCLES)
+        return (ScReading){NAN, NULL, path->bound};
+    double most = NAN;
+    for (guint i = 0; i < path->cycles->len; i++)
+        most = fmax(most, sc_figure_at(path->cycles, i)->value);
+    return number(most);
+}
+
+/* Older reports give only the registers. The threads halve each time those double beyond what a full core allows. */
+static double occupancy_of(const ScResult *result, const ScVariant *variant)
+{
+    if (variant->occupancy != SC_UNKNOWN)
+        return variant->occupancy;
+    const ScCore *core = result->core ? sc_core_find(result->core) : NULL;
+    if (variant->work_registers == SC_UNKNOWN || !core)
+        return NAN;
+    const double multiple = variant->work_registers / (core->architecture == SC_MIDGARD ? 4.0 : 32.0);
+    return 100 / exp2(ceil(log2(fmax(multiple, 1))));
+}
+
+static ScReading read_variant(const ScBinding *binding, const ScResult *result, const ScVariant *variant)
+{
+    switch (binding->slot) {
+    case VARIANT:
+        return text(variant->name);
+    case SPILLS:
+        return number(variant->spills == SC_FLAG_UNKNOWN ? NAN : (double)(variant->spills == SC_FLAG_YES));
+    case OCCUPANCY:
+        return number(occupancy_of(result, variant));
+    case COUNT: {
+        const int count = G_STRUCT_MEMBER(int, variant, binding->part);
+        return number(count == SC_UNKNOWN ? NAN : (double)count);
+    }
+    case PROPERTY: {
+        const double own = sc_figure(variant->properties, binding->key);
+        return number(isnan(own) ? sc_figure(result->properties, binding->key) : own);
+    }
+    default:
+        return read_path(binding, variant);
+    }
+}
+
+static ScReading read_result(const ScBinding *binding, const ScResult *result, const ScVariant *variant)
+{
+    if (!result)
+        return number(NAN);
+    switch (binding->slot) {
+    case STAGE:
+        return text(result->stage == SC_STAGE_UNKNOWN ? NULL : sc_stage_words[result->stage]);
+    case API:
+        return text(result->api == SC_API_UNKNOWN ? NULL : sc_api_words[result->api]);
+    case SHADER:
+        return text(result->shader);
+    case PERMUTATION:
+        return text(result->permutation);
+    case CYCLES:
+        return number(sc_result_load(result).cycles);
+    case UNIT:
+        return text(sc_result_load(result).unit);
+    case BUDGET:
+        return number(result->budget_cycles);
+    default:
+        return variant ? read_variant(binding, result, variant) : number(NAN);
+    }
+}
+
+static ScReading read_base(const ScBinding *binding, const ScFacts *facts)
+{
+    const ScResult *before = facts->change ? facts->change->before : NULL;
+    return read_result(binding, before,
+                       before && facts->variant ? sc_result_variant(before, facts->variant->name) : NULL);
+}
+
+static const char *core_of(const ScFacts *facts)
+{
+    if (facts->result)
+        return facts->result->core;
+    return facts->capture ? facts->capture->core : NULL;
+}
+
+ScReading sc_variable_read(const ScBinding *binding, const ScFacts *facts)
+{
+    switch (binding->slot) {
+    case BUDGET_SOURCE:
+        if (!facts->result || isnan(facts->result->budget_cycles))
+            return text(NULL);
+        return text(budget_words[!facts->gate || isnan(sc_gate_budget(facts->gate, facts->result))]);
+    case COMPILER:
+        return text(sc_compiler_words[facts->is_estimate ? SC_COMPILER_ESTIMATE : SC_COMPILER_MALIOC]);
+    case ESTIMATED:
+        return number(facts->is_estimate);
+    case VERDICT:
+        return text(facts->change ? sc_verdict_words[facts->change->verdict] : NULL);
+    case SUBJECT:
+        return text(facts->observation ? facts->observation->subject : NULL);
+    case FIGURE:
+        return number(facts->observation ? sc_figure(facts->observation->figures, binding->key) : NAN);
+    case MATCH:
+        return text(facts->match);
+    case CORE:
+        return text(core_of(facts));
+    case ARCHITECTURE: {
+        const ScCore *core = core_of(facts) ? sc_core_find(core_of(facts)) : NULL;
+        return text(core ? sc_architecture_words[core->architecture] : NULL);
+    }
+    case METRIC:
+        return number(facts->capture ? sc_figure(facts->capture->metrics, binding->key) : NAN);
+    case DURATION:
+        return number(facts->capture ? facts->capture->duration_s : NAN);
+    default:
+        return binding->of_base ? read_base(binding, facts) : read_result(binding, facts->result, facts->variant);
+    }
+}
