@@ -47,7 +47,8 @@ SC_DEFINE_RECORD(ScConfig,
     SC_INT(ScConfig, jobs, SC_POSITIVE),
     SC_REAL(ScConfig, timeout, SC_POSITIVE),
     SC_TEXT(ScConfig, path, SC_INTERNAL),
-    SC_TEXT(ScConfig, folder, SC_INTERNAL));
+    SC_TEXT(ScConfig, folder, SC_INTERNAL),
+    SC_TEXT(ScConfig, flags, SC_INTERNAL));
 // clang-format on
 
 ScConfig *sc_config_default(void)
@@ -70,4 +71,13 @@ const ScTarget *sc_config_target(const ScConfig *config, const char *core)
             return target;
     }
     return NULL;
+}
+
+void sc_config_add_target(ScConfig *config, const char *core)
+{
+    if (sc_config_target(config, core))
+        return;
+    ScTarget *target = SC_NEW(ScTarget);
+    target->core = g_strdup(sc_core_spelling(core));
+    g_ptr_array_add(config->targets, target);
 }

@@ -28,6 +28,12 @@ char *sc_path_relative(const char *path, const char *base)
     return g_string_free(relative, FALSE);
 }
 
+bool sc_path_is_within(const char *path, const char *folder)
+{
+    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
 /* Reads to the end, or to just past the limit. Returns the errno of a failure. */
 static int read_all(int file, size_t limit, GString *content)
 {

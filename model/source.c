@@ -16,7 +16,8 @@ SC_DEFINE_RECORD(ScSource,
 SC_DEFINE_RECORD(ScSpan,
     SC_INT(ScSpan, first, SC_PLAIN),
     SC_TEXT(ScSpan, path, SC_PLAIN),
-    SC_INT(ScSpan, line, SC_PLAIN));
+    SC_INT(ScSpan, line, SC_PLAIN),
+    SC_TEXT(ScSpan, problem, SC_PLAIN));
 
 SC_DEFINE_RECORD(ScUnit,
     SC_TEXT(ScUnit, shader, SC_PLAIN),
@@ -28,6 +29,7 @@ SC_DEFINE_RECORD(ScUnit,
     SC_TEXTS(ScUnit, adjustments, SC_PLAIN),
     SC_BOOL(ScUnit, is_verbatim, SC_PLAIN),
     SC_BOOL(ScUnit, is_generated, SC_PLAIN),
+    SC_BOOL(ScUnit, is_listed, SC_PLAIN),
     SC_RECORD(ScUnit, refusal, ScResult, SC_PLAIN));
 // clang-format on
 
@@ -45,19 +47,54 @@ const char *sc_source_text(const ScSource *source)
     return g_bytes_get_size(source->code) ? g_bytes_get_data(source->code, NULL) : "";
 }
 
+char *sc_code_digest(GBytes *code)
+{
+    return code ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, code) : g_strdup("");
+}
+
+char *sc_source_key_with(const ScSource *source, const char *code_digest)
+{
+    g_autoptr(ScSource) outline = sc_clone(source);
+    g_bytes_unref(outline->code);
+    outline->code = g_bytes_new_static(code_digest, strlen(code_digest));
+    return sc_digest(outline);
+}
+
 char *sc_source_key(const ScSource *source)
 {
-    return sc_digest(source);
+    g_autofree char *code_digest = sc_code_digest(source->code);
+    return sc_source_key_with(source, code_digest);
+}
+
+int sc_source_version(const char *text, bool *is_es)
+{
+    *is_es = true;
+    const char *at = text + (*text == '#');
+    at += strspn(at, " \t");
+    if (*text != '#' || !g_str_has_prefix(at, "version"))
+        return SC_UNKNOWN;
+    char *end = NULL;
+    const guint64 version = g_ascii_strtoull(at + strlen("version"), &end, 10);
+    *is_es = version == 100 || g_str_has_prefix(end + strspn(end, " \t"), "es");
+    return version > 0 && version < 10000 ? (int)version : SC_UNKNOWN;
+}
+
+const ScSpan *sc_unit_span(const ScUnit *unit, int expanded_line)
+{
+    guint low = 0;
+    for (guint high = unit->spans->len; low < high;) {
+        const guint middle = (low + high) / 2;
+        if (((const ScSpan *)unit->spans->pdata[middle])->first <= expanded_line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? unit->spans->pdata[low - 1] : NULL;
 }
 
 ScLocation sc_unit_locate(const ScUnit *unit, int expanded_line)
 {
-    const ScSpan *found = NULL;
-    SC_EACH (const ScSpan, span, unit->spans) {
-        if (span->first > expanded_line)
-            break;
-        found = span;
-    }
+    const ScSpan *found = sc_unit_span(unit, expanded_line);
     if (!found || !found->path)
         return (ScLocation){unit->shader, SC_UNKNOWN};
     return (ScLocation){found->path, found->line + (expanded_line - found->first)};

@@ -130,3 +130,12 @@ char *sc_texts_join(const GPtrArray *texts, const char *separator)
     }
     return g_string_free(joined, FALSE);
 }
+
+void sc_shell_append(GString *command, const char *word)
+{
+    const bool is_plain = *word && word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=./,:")] == '\0';
+    g_autofree char *quoted = is_plain ? NULL : g_shell_quote(word);
+    if (command->len > 0)
+        g_string_append_c(command, ' ');
+    g_string_append(command, is_plain ? word : quoted);
+}

@@ -49,6 +49,9 @@ bool sc_texts_has(const GPtrArray *texts, const char *text);
 void sc_texts_sort(GPtrArray *texts);
 char *sc_texts_join(const GPtrArray *texts, const char *separator);
 
+/* Appends a space and `word`, quoted for a shell if it needs that. */
+void sc_shell_append(GString *command, const char *word);
+
 /* Whether `path` matches: `*` and `?` stay within a folder, `**` crosses folders, `[ab]` and `{a,b}` choose. A glob
  * with no slash is tried on the file name too, and one that names a folder matches everything below it. */
 bool sc_glob_match(const char *glob, const char *path);
@@ -56,6 +59,9 @@ bool sc_globs_match(const GPtrArray *globs, const char *path);
 
 /* `path` as seen from the folder `base`. Both are absolute and canonical. */
 char *sc_path_relative(const char *path, const char *base);
+
+/* Whether `path` is `folder` or lies below it. Both are absolute and canonical. */
+bool sc_path_is_within(const char *path, const char *folder);
 
 /* The whole file, followed by a NUL that the size does not count. A file over `limit` bytes is refused. */
 GBytes *sc_file_read(const char *path, size_t limit, GError **error);

@@ -5,6 +5,8 @@
 #include "shadercost/notify.h"
 #include "shadercost/target.h"
 
+#define SC_CONFIG_NAME "shadercost.yml"
+
 typedef enum { SC_USE_AUTO, SC_USE_MALIOC, SC_USE_ESTIMATE } ScCompilerChoice;
 extern const char *const sc_compiler_choice_words[];
 
@@ -61,6 +63,7 @@ typedef struct {
 
     char *path;   /* absolute; NULL when there is no config file */
     char *folder; /* absolute */
+    char *flags;  /* those that another command needs to see the same sources, quoted for a shell; or NULL */
 } ScConfig;
 SC_DECLARE_RECORD(ScConfig)
 
@@ -74,3 +77,6 @@ ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error);
 char *sc_config_resolve(const ScConfig *config, const char *path);
 
 const ScTarget *sc_config_target(const ScConfig *config, const char *core);
+
+/* Adds a target with no settings, unless the config has that core. */
+void sc_config_add_target(ScConfig *config, const char *core);

@@ -32,3 +32,9 @@ ScCompiler *sc_engine_compiler(const ScEngine *engine);
 
 /* Answers every ScJob. Equal sources compile once. A compile that fails is an answer, not an error. */
 bool sc_engine_run(ScEngine *engine, GPtrArray *jobs, GError **error);
+
+/* How many compiles of one source on one core it has run so far, and how many the cache saved. */
+void sc_engine_count(const ScEngine *engine, size_t *compiled, size_t *reused);
+
+/* A shell command that repeats one result by hand, from the config's folder. */
+char *sc_engine_command(const ScEngine *engine, const ScConfig *config, const ScUnit *unit, const char *core);

@@ -9,5 +9,8 @@ void sc_json_write(const void *record, GString *out);
 /* Appends the record on one line. */
 void sc_json_write_compact(const void *record, GString *out);
 
+/* Appends a JSON string, or null. */
+void sc_json_write_text(const char *text, GString *out);
+
 /* Unknown keys are passed over. Errors name `path` and the line. */
 void *sc_json_parse(const ScRecordType *type, const char *text, size_t length, const char *path, GError **error);

@@ -31,6 +31,7 @@ typedef struct {
     int first;  /* in the expanded text, from 1 */
     char *path; /* NULL for text that was generated */
     int line;
+    char *problem; /* for a generated `#error`: why the include on that line could not be expanded */
 } ScSpan;
 SC_DECLARE_RECORD(ScSpan)
 
@@ -45,6 +46,7 @@ typedef struct {
     GPtrArray *adjustments; /* sentences */
     bool is_verbatim;       /* the source is the file itself, so malioc can be run on that */
     bool is_generated;      /* from a `prepare` command or an engine's dump: there is nothing to patch */
+    bool is_listed;         /* the first unit of its file and stage: the one that gets a listing */
     ScResult *refusal;      /* set if no compiler can be asked; it is then the result on every core */
 } ScUnit;
 SC_DECLARE_RECORD(ScUnit)
@@ -52,12 +54,20 @@ SC_DECLARE_RECORD(ScUnit)
 /* Equal for sources that must compile alike. */
 char *sc_source_key(const ScSource *source);
 
+/* The same in two steps, for permutations that share their code. */
+char *sc_code_digest(GBytes *code);
+char *sc_source_key_with(const ScSource *source, const char *code_digest);
+
+/* The number after `#version`, or SC_UNKNOWN. `is_es` is set for ESSL, which a source with no `#version` is. */
+int sc_source_version(const char *text, bool *is_es);
+
 typedef struct {
     const char *path;
     int line; /* SC_UNKNOWN if the expanded line is unknown or generated; `path` is then the shader */
 } ScLocation;
 
 ScLocation sc_unit_locate(const ScUnit *unit, int expanded_line);
+const ScSpan *sc_unit_span(const ScUnit *unit, int expanded_line); /* NULL if there is none */
 
 /* A copy of GLSL or C text with comments turned to spaces. Every other byte keeps its offset. */
 char *sc_source_blank_comments(const char *text);

@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSweep, sc_sweep_free)
  * for the first target. */
 bool sc_sweep_compile(ScSweep *sweep, const ScPlan *plan, bool listings, GError **error);
 
+/* Step 1 for imported reports, whose paths are relative to the working folder. */
+void sc_sweep_adopt(ScSweep *sweep, ScResults *imported);
+
 /* The listing of one unit on one core, with lines mapped. NULL, with no error set, if the estimator cannot give one. */
 ScListing *sc_sweep_list(ScEngine *engine, const ScUnit *unit, const char *core, GError **error);
 
@@ -50,3 +53,6 @@ void sc_join_apply(ScResults *results);
 
 /* Steps 2 to 4. */
 bool sc_sweep_finish(ScSweep *sweep, GError **error);
+
+/* A digest of the settings and of every unit in the whole plan, for ScShard. */
+char *sc_sweep_digest(const ScConfig *config, ScTree *tree, const ScPlan *plan);

@@ -201,3 +201,8 @@ void sc_json_write_compact(const void *record, GString *out)
 {
     put_record(out, record, false);
 }
+
+void sc_json_write_text(const char *text, GString *out)
+{
+    put_text(out, text);
+}

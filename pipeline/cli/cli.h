@@ -51,6 +51,15 @@ ScProject *sc_cli_open_project(const char *const *paths, GError **error);
 void sc_project_free(ScProject *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScProject, sc_project_free)
 
+/* The same for a command that compiles nothing: it needs no malioc and has no targets. */
+ScProject *sc_cli_open_sources(const char *const *paths, GError **error);
+
+/* Refuses a config whose `root` does not exist. */
+bool sc_cli_check_roots(const ScConfig *config, GError **error);
+
+/* Narrows a plan that has units to those of one permutation. */
+bool sc_cli_keep_permutation(ScPlan *plan, const char *permutation, GError **error);
+
 /* Whether a report that was asked for shows listings. */
 bool sc_cli_wants_listings(void);
 

@@ -1,5 +1,6 @@
 /* Finds the command, reads its flags and runs it. */
 #include "pipeline/cli/flags.h"
+#include "pipeline/compile/worker.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -117,6 +118,8 @@ int sc_cli_main(int argc, char **argv)
         argv[2] = "--help";
     }
 
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    sc_worker_set_program(self ? self : argv[0]);
     g_autoptr(GError) error = NULL;
     const ScCommand *command = find_command(argv[1], &error);
     const ScExit status = command ? run_command(command, argc - 1, argv + 1, &error) : SC_EXIT_TOOL_FAILED;

@@ -17,3 +17,6 @@ GPtrArray *sc_command_flags(const ScCommand *command);
 
 /* Refuses a bad --format or --report before any work is done. */
 bool sc_output_flags_check(GError **error);
+
+/* Applies --define, --include-dir, --api and --stage. */
+bool sc_shader_flags_apply(ScShaderSet *set, GError **error);

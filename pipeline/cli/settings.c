@@ -1,10 +1,6 @@
 /* The config, with the flags that override it. */
 #include "pipeline/cli/flags.h"
 
-#include "shadercost/cores.h"
-
-#define CONFIG_NAME "shadercost.yml"
-
 static char *config_path, *compiler, *malioc, *cache_dir, *api, *stage, *fail_on;
 static char **cores, **rule_files, **defines, **include_dirs;
 static int jobs = G_MININT;
@@ -13,7 +9,7 @@ static gboolean no_cache;
 
 // clang-format off
 const GOptionEntry sc_config_flags[] = {
-    {"config", 0, 0, G_OPTION_ARG_FILENAME, &config_path, "The config (default: " CONFIG_NAME " here or above)", "FILE"},
+    {"config", 0, 0, G_OPTION_ARG_FILENAME, &config_path, "The config (default: " SC_CONFIG_NAME " here or above)", "FILE"},
     {0}};
 
 const GOptionEntry sc_core_flags[] = {
@@ -42,7 +38,7 @@ const GOptionEntry sc_rule_flags[] = {
 /* The search stops at the top of a git repository. */
 static char *find_config(ScTree *tree)
 {
-    static const char *const names[] = {CONFIG_NAME, "shadercost.yaml"};
+    static const char *const names[] = {SC_CONFIG_NAME, "shadercost.yaml"};
     g_autofree char *folder = g_canonicalize_filename(".", NULL);
     for (;;) {
         for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -87,14 +83,9 @@ static void select_cores(ScConfig *config)
     g_autoptr(ScConfig) before = sc_clone(config);
     g_ptr_array_set_size(config->targets, 0);
     for (char **core = cores; *core; core++) {
-        if (sc_config_target(config, *core))
-            continue;
-        ScTarget *target = sc_ref(sc_config_target(before, *core));
-        if (!target) {
-            target = SC_NEW(ScTarget);
-            target->core = g_strdup(sc_core_spelling(*core));
-        }
-        g_ptr_array_add(config->targets, target);
+        if (sc_config_target(before, *core) && !sc_config_target(config, *core))
+            g_ptr_array_add(config->targets, sc_ref(sc_config_target(before, *core)));
+        sc_config_add_target(config, *core);
     }
 }
 
@@ -119,7 +110,7 @@ static void add_define(ScShaderSet *set, const char *definition)
     g_ptr_array_add(axes == set->permutations->len ? set->defines : set->permutations, entry);
 }
 
-static bool apply_to_shaders(ScShaderSet *set, GError **error)
+bool sc_shader_flags_apply(ScShaderSet *set, GError **error)
 {
     for (char **definition = defines; definition && *definition; definition++) {
         if (!g_regex_match_simple("^[A-Za-z_]\\w*(=.*)?$", *definition, G_REGEX_DOLLAR_ENDONLY, 0))
@@ -139,6 +130,31 @@ static void override_path(char **slot, const char *path)
         sc_set_text(slot, absolute);
 }
 
+static void append_flag(GString *text, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    sc_shell_append(text, name);
+    sc_shell_append(text, value);
+}
+
+static char *source_flags(const ScConfig *config)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *name = config->path ? g_path_get_basename(config->path) : NULL;
+    append_flag(text, "--config", g_strcmp0(name, SC_CONFIG_NAME) == 0 ? NULL : name);
+    append_flag(text, "--api", api);
+    append_flag(text, "--stage", stage);
+    for (char **definition = defines; definition && *definition; definition++)
+        append_flag(text, "-D", *definition);
+    for (char **folder = include_dirs; folder && *folder; folder++) {
+        g_autofree char *absolute = g_canonicalize_filename(*folder, NULL);
+        g_autofree char *relative = sc_path_relative(absolute, config->folder);
+        append_flag(text, "-I", relative);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
 static bool apply_flags(ScConfig *config, GError **error)
 {
     if (jobs != G_MININT && jobs < 1)
@@ -154,6 +170,9 @@ static bool apply_flags(ScConfig *config, GError **error)
     if (cores)
         select_cores(config);
     override_path(&config->cache_dir, cache_dir);
+    /* Naming a malioc asks for its numbers, whatever the config says. */
+    if (malioc && !compiler)
+        config->compiler = SC_USE_MALIOC;
     if (malioc && !strchr(malioc, '/') && !g_file_test(malioc, G_FILE_TEST_EXISTS))
         sc_set_text(&config->malioc, malioc);
     else
@@ -161,10 +180,11 @@ static bool apply_flags(ScConfig *config, GError **error)
     for (char **path = rule_files; path && *path; path++)
         g_ptr_array_add(config->rules, g_canonicalize_filename(*path, NULL));
 
+    config->flags = source_flags(config);
     if (config->shaders->len == 0)
         g_ptr_array_add(config->shaders, SC_NEW(ScShaderSet));
     SC_EACH (ScShaderSet, set, config->shaders) {
-        if (!apply_to_shaders(set, error))
+        if (!sc_shader_flags_apply(set, error))
             return false;
     }
     return choose("compiler", compiler, sc_compiler_choice_words, &config->compiler, error) &&
@@ -185,11 +205,8 @@ void sc_cli_default_targets(ScConfig *config)
     static const char *const defaults[] = {"Mali-G52", "Mali-G78", "Mali-G715", NULL};
     if (config->targets->len > 0)
         return;
-    for (const char *const *core = defaults; *core; core++) {
-        ScTarget *target = SC_NEW(ScTarget);
-        target->core = g_strdup(*core);
-        g_ptr_array_add(config->targets, target);
-    }
+    for (const char *const *core = defaults; *core; core++)
+        sc_config_add_target(config, *core);
     static bool said;
     g_autofree char *names = g_strjoinv(", ", (char **)defaults);
     if (!said)

@@ -121,8 +121,7 @@ static bool leads_above(const char *link, const char *folder)
 {
     g_autofree char *target = realpath(link, NULL);
     g_autofree char *real_folder = realpath(folder, NULL);
-    g_autofree char *way = target && real_folder ? sc_path_relative(real_folder, target) : NULL;
-    return way && !g_str_has_prefix(way, "..");
+    return target && real_folder && sc_path_is_within(real_folder, target);
 }
 
 GPtrArray *sc_tree_list(ScTree *tree, const char *folder, GError **error)

@@ -1,0 +1,320 @@
+#include "parsers/source/expand.h"
+
+enum { MAX_DEPTH = 100, MAX_INCLUDES = 50000 };
+#define MAX_EXPANDED_BYTES (16 * SC_MIB)
+
+/* Where a file was last put in: it is certain to have been compiled while that branch is still open. */
+typedef struct {
+    guint depth;
+    guint branch;
+    guint number;
+} Inclusion;
+
+typedef struct {
+    const ScExpandOptions *options;
+    ScUnit *unit;
+    GString *out;
+    int line;            /* of the output, where the next text goes */
+    const char *version; /* the argument of the `#version` on line 1 */
+    GArray *branches;    /* a number for each open conditional branch */
+    guint branch_count;
+    guint include_count;
+    GPtrArray *stack;       /* ScScanned */
+    GHashTable *inclusions; /* ScScanned -> Inclusion */
+    GHashTable *definers;   /* macro -> the ScScanned that defines it, or the expander itself if several may */
+    GHashTable *undefined;  /* macros that an `#undef` names */
+} Expander;
+
+void sc_unit_refuse(ScUnit *unit, ScStatus status, const char *path, int line, const char *reason)
+{
+    if (unit->refusal)
+        return;
+    unit->refusal = SC_NEW(ScResult);
+    sc_result_refuse(unit->refusal, status, "%s", reason);
+    if (status != SC_STATUS_ERROR)
+        return;
+    sc_result_add_message(unit->refusal, SC_SEVERITY_ERROR, line, reason);
+    ((ScMessage *)unit->refusal->messages->pdata[0])->path = g_strdup(path);
+}
+
+/* Starts a new output line that stands for `line` of `path`. */
+static ScSpan *start_span(Expander *expander, const char *path, int line)
+{
+    GString *out = expander->out;
+    size_t used = out->len;
+    while (used > 0 && (out->str[used - 1] == ' ' || out->str[used - 1] == '\t'))
+        used--;
+    if (used == 0 || out->str[used - 1] == '\n') {
+        g_string_truncate(out, used);
+    } else {
+        g_string_append_c(out, '\n');
+        expander->line++;
+    }
+    ScSpan *span = SC_NEW(ScSpan);
+    *span = (ScSpan){expander->line, g_strdup(path), line, NULL};
+    g_ptr_array_add(expander->unit->spans, span);
+    return span;
+}
+
+static int count_lines(const char *text, size_t length)
+{
+    int count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += text[i] == '\n';
+    return count;
+}
+
+static void append(Expander *expander, const char *text, size_t length)
+{
+    g_string_append_len(expander->out, text, (gssize)length);
+    expander->line += count_lines(text, length);
+}
+
+static ScSpan *generate(Expander *expander, const char *path, int line, const char *format, ...) G_GNUC_PRINTF(4, 5);
+static ScSpan *generate(Expander *expander, const char *path, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    ScSpan *span = start_span(expander, path, line);
+    append(expander, text, strlen(text));
+    return span;
+}
+
+static void report(Expander *expander, const ScScanned *file, const ScDirective *directive, const char *problem)
+{
+    if (expander->branches->len == 0)
+        sc_unit_refuse(expander->unit, SC_STATUS_ERROR, file->path, directive->line, problem);
+    generate(expander, file->path, directive->line, "#error this include could not be expanded\n")->problem =
+        g_strdup(problem);
+}
+
+static bool is_guarded(const Expander *expander, const ScScanned *file)
+{
+    return file->once || (file->guard && !g_hash_table_contains(expander->undefined, file->guard));
+}
+
+/* A guard that only its own file defines hides nothing that has not been compiled already, so it is no branch. */
+static bool has_plain_guard(const Expander *expander, const ScScanned *file)
+{
+    if (!file->guard || g_str_has_prefix(file->guard, "GL_") || strcmp(file->guard, "VULKAN") == 0)
+        return false;
+    const void *definer = g_hash_table_lookup(expander->definers, file->guard);
+    return (!definer || definer == file) &&
+           !(expander->options->macros && sc_texts_has(expander->options->macros, file->guard));
+}
+
+static void track(Expander *expander, const ScScanned *file, const ScDirective *directive)
+{
+    GArray *branches = expander->branches;
+    const char *name = directive->name;
+    const bool continues = g_str_has_prefix(name, "el");
+    if ((continues || strcmp(name, "endif") == 0) && branches->len > 0)
+        g_array_set_size(branches, branches->len - 1);
+    if (continues || g_str_has_prefix(name, "if")) {
+        expander->branch_count++;
+        g_array_append_val(branches, expander->branch_count);
+    }
+    if (strcmp(name, "undef") == 0)
+        g_hash_table_add(expander->undefined, directive->argument);
+    if (strcmp(name, "define") == 0) {
+        char *macro = g_strndup(directive->argument, sc_identifier_length(directive->argument));
+        const void *definer = g_hash_table_lookup(expander->definers, macro);
+        g_hash_table_replace(expander->definers, macro, !definer || definer == file ? (void *)file : expander);
+    }
+}
+
+static guint branch_at(const Expander *expander, guint depth)
+{
+    return depth == 0 ? 0 : g_array_index(expander->branches, guint, depth - 1);
+}
+
+static void expand_file(Expander *expander, const ScScanned *file, guint first_directive, size_t offset);
+
+static void insert(Expander *expander, const ScScanned *file)
+{
+    const guint depth = expander->branches->len;
+    Inclusion *inclusion = g_hash_table_lookup(expander->inclusions, file);
+    if (inclusion && is_guarded(expander, file) && inclusion->depth <= depth &&
+        branch_at(expander, inclusion->depth) == inclusion->branch)
+        return;
+    /* `#pragma once` needs a real guard if only the compiler can tell which copy is the first. */
+    const bool needs_guard = file->once && (inclusion || depth > 0);
+    if (!inclusion) {
+        inclusion = g_new(Inclusion, 1);
+        inclusion->number = g_hash_table_size(expander->inclusions);
+        g_hash_table_insert(expander->inclusions, (void *)file, inclusion);
+        sc_texts_add(expander->unit->files, file->path);
+    }
+    inclusion->depth = depth;
+    inclusion->branch = branch_at(expander, depth);
+    if (needs_guard)
+        generate(expander, NULL, SC_UNKNOWN, "#ifndef SHADERCOST_ONCE_%u\n#define SHADERCOST_ONCE_%u\n",
+                 inclusion->number, inclusion->number);
+    expand_file(expander, file, 0, 0);
+    if (needs_guard)
+        generate(expander, NULL, SC_UNKNOWN, "#endif\n");
+}
+
+static const char *limit_passed(Expander *expander)
+{
+    if (expander->stack->len > MAX_DEPTH)
+        return "includes are nested deeper than the limit of 100";
+    if (++expander->include_count > MAX_INCLUDES)
+        return "more includes than the limit of 50000; add include guards";
+    return expander->out->len > MAX_EXPANDED_BYTES ? "with its includes, the shader is larger than the limit of 16 MiB"
+                                                   : NULL;
+}
+
+static void include(Expander *expander, const ScScanned *from, const ScDirective *directive)
+{
+    const char *argument = directive->argument;
+    const char *close =
+        *argument == '"' || *argument == '<' ? strchr(argument + 1, *argument == '<' ? '>' : '"') : NULL;
+    const char *limit = limit_passed(expander);
+    if (limit) {
+        sc_unit_refuse(expander->unit, SC_STATUS_ERROR, from->path, directive->line, limit);
+        return;
+    }
+    if (!close) {
+        report(expander, from, directive, "an include needs a file name in quotes or angle brackets");
+        return;
+    }
+    g_autofree char *name = g_strdelimit(g_strndup(argument + 1, (size_t)(close - argument - 1)), "\\", '/');
+    g_autoptr(GError) error = NULL;
+    const ScScanned *file = expander->options->find(expander->options->context, from, name, &error);
+    /* A file may meet itself once, as a guard round only a part of it can end the cycle. */
+    guint open_copies = 0;
+    SC_EACH (const ScScanned, open, expander->stack)
+        open_copies += open == file;
+    if (file && open_copies > 1)
+        sc_fail(&error, "\"%s\" includes itself in a cycle; give it an include guard", name);
+    if (error)
+        report(expander, from, directive, error->message);
+    else if (file)
+        insert(expander, file);
+}
+
+/* Directives that the expansion has made redundant, or that would put the compiler's line numbers out. */
+static bool is_dropped(const Expander *expander, const ScDirective *directive)
+{
+    const char *argument = directive->argument;
+    if (strcmp(directive->name, "extension") == 0)
+        return g_str_has_prefix(argument, "GL_GOOGLE_include_directive") ||
+               g_str_has_prefix(argument, "GL_ARB_shading_language_include");
+    if (strcmp(directive->name, "version") == 0)
+        return g_strcmp0(argument, expander->version) == 0;
+    return strcmp(directive->name, "line") == 0 ||
+           (strcmp(directive->name, "pragma") == 0 && strcmp(argument, "once") == 0);
+}
+
+static void expand_file(Expander *expander, const ScScanned *file, guint first_directive, size_t offset)
+{
+    const bool skips_guard = has_plain_guard(expander, file);
+    g_ptr_array_add(expander->stack, (void *)file);
+    start_span(expander, file->path, file->first_line + count_lines(file->text, offset));
+    for (guint i = first_directive; i < file->directives->len && !expander->unit->refusal; i++) {
+        const ScDirective *directive = sc_directive_at(file, i);
+        const bool is_include = strcmp(directive->name, "include") == 0;
+        if (!skips_guard || (i > 0 && i + 1 < file->directives->len))
+            track(expander, file, directive);
+        if (!is_include && !is_dropped(expander, directive))
+            continue;
+        append(expander, file->text + offset, directive->start - offset);
+        if (is_include)
+            include(expander, file, directive);
+        offset = directive->end;
+        start_span(expander, file->path,
+                   directive->line + count_lines(file->text + directive->start, offset - directive->start));
+    }
+    append(expander, file->text + offset, file->length - offset);
+    g_ptr_array_set_size(expander->stack, (gint)expander->stack->len - 1);
+}
+
+static const ScDirective *find_version(const ScScanned *file)
+{
+    for (guint i = 0; i < file->directives->len && !sc_directive_at(file, i)->follows_code; i++) {
+        if (strcmp(sc_directive_at(file, i)->name, "version") == 0)
+            return sc_directive_at(file, i);
+    }
+    return NULL;
+}
+
+/* Mali takes `#version` on line 1 only. Returns the offset up to which the file has been written. */
+static size_t write_version(Expander *expander, const ScScanned *file)
+{
+    const ScExpandOptions *options = expander->options;
+    const ScScanned *home = file;
+    const ScDirective *version = find_version(file);
+    for (guint i = 0; !version && options->prelude && i < options->prelude->len; i++) {
+        home = options->prelude->pdata[i];
+        version = find_version(home);
+    }
+    expander->version = version ? version->argument : options->default_version;
+    if (version && home == file && version->start == 0) {
+        start_span(expander, file->path, file->first_line);
+        append(expander, file->text, version->end);
+        return version->end;
+    }
+    if (expander->version)
+        generate(expander, version ? home->path : NULL, version ? version->line : SC_UNKNOWN, "#version %s\n",
+                 expander->version);
+    if (version && home == file && !expander->unit->is_generated && g_str_has_suffix(version->argument, "es") &&
+        version->line > 1)
+        sc_texts_add(expander->unit->adjustments, "#version was moved to line 1, the only place where Mali takes it");
+    return 0;
+}
+
+static void expand_main(Expander *expander, const ScScanned *file)
+{
+    size_t offset = write_version(expander, file);
+    const GPtrArray *prelude = expander->options->prelude;
+    guint first = offset > 0;
+    if (prelude && prelude->len > 0) {
+        /* Extensions must come before any declaration, and the prelude may have some. */
+        for (; first < file->directives->len; first++) {
+            const ScDirective *directive = sc_directive_at(file, first);
+            if (directive->follows_code ||
+                (strcmp(directive->name, "extension") != 0 && strcmp(directive->name, "version") != 0))
+                break;
+            if (!is_dropped(expander, directive))
+                generate(expander, file->path, directive->line, "#%s %s\n", directive->name, directive->argument);
+            offset = directive->end;
+        }
+        SC_EACH (const ScScanned, part, prelude)
+            insert(expander, part);
+    } else if (offset > 0) {
+        /* The rest of line 1 follows at once, so that a file with no includes comes out as it went in. */
+        const size_t line_end = offset + strcspn(file->text + offset, "\n");
+        const size_t next = line_end + (file->text[line_end] != '\0');
+        append(expander, file->text + offset, next - offset);
+        offset = next;
+    }
+    g_hash_table_insert(expander->inclusions, (void *)file, g_new0(Inclusion, 1));
+    expand_file(expander, file, first, offset);
+}
+
+void sc_expand(const ScScanned *file, const ScExpandOptions *options, ScUnit *unit)
+{
+    g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    g_autoptr(GHashTable) inclusions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) definers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) undefined = g_hash_table_new(g_str_hash, g_str_equal);
+    Expander expander = {.options = options,
+                         .unit = unit,
+                         .out = g_string_sized_new(file->length + 32),
+                         .line = 1,
+                         .branches = branches,
+                         .stack = stack,
+                         .inclusions = inclusions,
+                         .definers = definers,
+                         .undefined = undefined};
+    sc_texts_add(unit->files, file->path);
+    expand_main(&expander, file);
+    if (unit->refusal)
+        g_string_truncate(expander.out, 0);
+    g_bytes_unref(unit->source->code);
+    unit->source->code = g_string_free_to_bytes(expander.out);
+}

@@ -1,0 +1,29 @@
+/* Include expansion. malioc has no search path, so it is given one text with every include in place. */
+#pragma once
+
+#include "parsers/source/scan.h"
+#include "shadercost/source.h"
+
+typedef struct {
+    /* The file that `name` means in `from`, which the callee keeps owning; or NULL, with the reason in `error`. */
+    const ScScanned *(*find)(void *context, const ScScanned *from, const char *name, GError **error);
+    void *context;
+    const GPtrArray *prelude;    /* ScScanned: goes in after `#version`; may be NULL */
+    const GPtrArray *macros;     /* names that may be defined from outside; may be NULL */
+    const char *default_version; /* "310 es", or NULL */
+} ScExpandOptions;
+
+/* Fills the unit's source code, spans, files and adjustments, or its refusal.
+ *
+ * The text is the same for every permutation. An include that cannot be expanded in a conditional branch becomes an
+ * `#error`, so it is a fault only where the compiler finds that branch active. */
+void sc_expand(const ScScanned *file, const ScExpandOptions *options, ScUnit *unit);
+
+/* Makes the unit a compile error at that place. */
+void sc_unit_refuse(ScUnit *unit, ScStatus status, const char *path, int line, const char *reason);
+
+/* The code's words, for sc_visible_defines(). */
+char *sc_source_words(const char *text);
+
+/* Those of the "NAME=VALUE" `defines` that can affect code with these words, sorted. */
+GPtrArray *sc_visible_defines(const char *words, const GPtrArray *defines);

@@ -1,0 +1,152 @@
+#include "parsers/source/scan.h"
+
+#include "shadercost/source.h"
+
+static bool is_word_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+size_t sc_identifier_length(const char *text)
+{
+    size_t length = 0;
+    while (is_word_character(text[length]))
+        length++;
+    return length;
+}
+
+const char *sc_find_word(const char *text, const char *word)
+{
+    const size_t length = strlen(word);
+    for (const char *at = strstr(text, word); at; at = strstr(at + 1, word)) {
+        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[length]))
+            return at;
+    }
+    return NULL;
+}
+
+const ScDirective *sc_directive_at(const ScScanned *file, guint index)
+{
+    return &g_array_index(file->directives, ScDirective, index);
+}
+
+static void directive_clear(void *data)
+{
+    ScDirective *directive = data;
+    g_free(directive->name);
+    g_free(directive->argument);
+}
+
+static char *with_plain_line_ends(const char *text)
+{
+    char *copy = g_strdup(text);
+    char *to = strchr(copy, '\r');
+    if (!to)
+        return copy;
+    for (const char *from = to; *from; from++) {
+        if (*from != '\r')
+            *to++ = *from;
+        else if (from[1] != '\n')
+            *to++ = '\n';
+    }
+    *to = '\0';
+    return copy;
+}
+
+/* The line break that ends the line at `at` and its continuations, or the end of the text. */
+static const char *logical_end(const char *at, int *line)
+{
+    const char *end = at + strcspn(at, "\n");
+    for (; *end && end > at && end[-1] == '\\'; ++*line)
+        end += 1 + strcspn(end + 1, "\n");
+    return end;
+}
+
+static ScDirective read_directive(const char *code, const char *hash, const char *end)
+{
+    while (g_ascii_isspace(end[-1]))
+        end--;
+    g_autoptr(GString) whole = g_string_new_len(hash + 1, end - hash - 1);
+    g_string_replace(whole, "\\\n", "", 0);
+    const char *name = whole->str + strspn(whole->str, " \t");
+    const size_t length = *name == '[' ? 1 : sc_identifier_length(name);
+    return (ScDirective){.name = g_strndup(name, length),
+                         .argument = g_strstrip(g_strdup(name + length)),
+                         .start = (size_t)(hash - code),
+                         .end = (size_t)(end - code)};
+}
+
+/* Whether `test` is `#ifndef macro` or `#if !defined(macro)`. */
+static bool tests_absence(const ScDirective *test, const char *macro)
+{
+    if (strcmp(test->name, "ifndef") == 0)
+        return strcmp(test->argument, macro) == 0;
+    g_autoptr(GString) squeezed = g_string_new(NULL);
+    for (const char *at = test->argument; *at; at++) {
+        if (!strchr(" \t()", *at))
+            g_string_append_c(squeezed, *at);
+    }
+    return strcmp(test->name, "if") == 0 && g_str_has_prefix(squeezed->str, "!defined") &&
+           strcmp(squeezed->str + strlen("!defined"), macro) == 0;
+}
+
+static char *find_guard(const ScScanned *file)
+{
+    const guint count = file->directives->len;
+    if (count < 3 || sc_directive_at(file, 1)->follows_code || strcmp(sc_directive_at(file, 1)->name, "define") != 0)
+        return NULL;
+    int depth = 0;
+    for (guint i = 0; i < count; i++) {
+        const char *name = sc_directive_at(file, i)->name;
+        depth += g_str_has_prefix(name, "if") - (strcmp(name, "endif") == 0);
+        if ((depth <= 0) != (i == count - 1) || (depth == 1 && g_str_has_prefix(name, "el")))
+            return NULL;
+    }
+    const char *defined = sc_directive_at(file, 1)->argument;
+    g_autofree char *macro = g_strndup(defined, sc_identifier_length(defined));
+    return tests_absence(sc_directive_at(file, 0), macro) ? g_steal_pointer(&macro) : NULL;
+}
+
+ScScanned *sc_scan(const char *path, const char *text, int first_line)
+{
+    ScScanned *file = g_new0(ScScanned, 1);
+    file->path = g_strdup(path);
+    file->text = with_plain_line_ends(text);
+    file->length = strlen(file->text);
+    file->first_line = first_line;
+    file->directives = g_array_new(FALSE, FALSE, sizeof(ScDirective));
+    g_array_set_clear_func(file->directives, directive_clear);
+
+    g_autofree char *code = sc_source_blank_comments(file->text);
+    bool has_code = false;
+    bool ends_in_code = false;
+    int line = first_line;
+    for (const char *at = code; *at; line++) {
+        at += strspn(at, " \t\f\v");
+        const int starts_on = line;
+        const char *end = logical_end(at, &line);
+        if (*at == '#') {
+            ScDirective directive = read_directive(code, at, end);
+            directive.line = starts_on;
+            directive.follows_code = has_code;
+            file->once |= strcmp(directive.name, "pragma") == 0 && strcmp(directive.argument, "once") == 0;
+            g_array_append_val(file->directives, directive);
+        }
+        if (end > at) {
+            ends_in_code = *at != '#';
+            has_code |= ends_in_code;
+        }
+        at = end + (*end != '\0');
+    }
+    file->guard = ends_in_code ? NULL : find_guard(file);
+    return file;
+}
+
+void sc_scanned_free(ScScanned *file)
+{
+    g_free(file->path);
+    g_free(file->text);
+    g_free(file->guard);
+    g_array_unref(file->directives);
+    g_free(file);
+}

@@ -1,0 +1,36 @@
+/* A source file with its preprocessor directives found. Conditions are never evaluated: that is the compiler's job. */
+#pragma once
+
+#include "shadercost/base.h"
+
+typedef struct {
+    char *name;     /* "include"; "[" for a section mark such as `#[vertex]` */
+    char *argument; /* trimmed, without comments */
+    size_t start;   /* the offset of the `#` */
+    size_t end;     /* just past its last character that is neither space nor comment */
+    int line;
+    bool follows_code; /* something that is neither comment nor directive stands earlier in the file */
+} ScDirective;
+
+typedef struct {
+    char *path; /* as results name it */
+    char *text; /* with LF line ends */
+    size_t length;
+    int first_line;
+    GArray *directives; /* ScDirective */
+    char *guard;        /* the macro of an include guard round the whole file, or NULL */
+    bool once;          /* `#pragma once` */
+} ScScanned;
+
+/* `first_line` is the line of the file on which `text` starts. */
+ScScanned *sc_scan(const char *path, const char *text, int first_line);
+void sc_scanned_free(ScScanned *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScScanned, sc_scanned_free)
+
+const ScDirective *sc_directive_at(const ScScanned *file, guint index);
+
+/* The length of the identifier that `text` starts with. */
+size_t sc_identifier_length(const char *text);
+
+/* The first place where `word` stands as a whole identifier, or NULL. */
+const char *sc_find_word(const char *text, const char *word);

@@ -1,0 +1,42 @@
+#include "pipeline/cli/cli.h"
+
+static char *permutation;
+
+// clang-format off
+static const GOptionEntry flags[] = {
+    {"permutation", 0, 0, G_OPTION_ARG_STRING, &permutation, "As results name it (default: the first)", "TEXT"},
+    {0}};
+// clang-format on
+
+static ScExit run(const char *const *operands, GError **error)
+{
+    if (!operands[0] || operands[1] || g_file_test(operands[0], G_FILE_TEST_IS_DIR)) {
+        sc_fail(error, "`expand` takes one shader file");
+        return SC_EXIT_TOOL_FAILED;
+    }
+    g_autoptr(ScProject) project = sc_cli_open_sources(operands, error);
+    if (!project || (permutation && !sc_cli_keep_permutation(project->plan, permutation, error)))
+        return SC_EXIT_TOOL_FAILED;
+    const ScUnit *unit = project->plan->units->pdata[0];
+    if (unit->refusal) {
+        const ScMessage *message = unit->refusal->messages->len ? unit->refusal->messages->pdata[0] : NULL;
+        if (message && message->line > 0)
+            sc_note("%s:%d: %s", message->path, message->line, message->text);
+        else
+            sc_note("%s: %s", unit->shader, unit->refusal->reason);
+        return unit->refusal->status == SC_STATUS_ERROR ? SC_EXIT_SHADERS_FAILED : SC_EXIT_TOOL_FAILED;
+    }
+    g_autoptr(GString) code =
+        g_string_new_len(g_bytes_get_data(unit->source->code, NULL), (gssize)g_bytes_get_size(unit->source->code));
+    return sc_cli_print(code, error) ? SC_EXIT_PASSED : SC_EXIT_TOOL_FAILED;
+}
+
+const ScCommand sc_command_expand = {
+    .name = "expand",
+    .operands = "SHADER",
+    .summary = "Print a shader as the compiler gets it, with its includes in place",
+    .examples = "  shadercost expand shaders/water.frag | malioc --core Mali-G76 --fragment -\n",
+    .flag_sets = SC_FLAGS_CONFIG | SC_FLAGS_COMPILE,
+    .flags = flags,
+    .run = run,
+};

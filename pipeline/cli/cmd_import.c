@@ -1,0 +1,25 @@
+#include "pipeline/cli/cli.h"
+
+#include "shadercost/malioc.h"
+
+static ScExit run(const char *const *operands, GError **error)
+{
+    g_autoptr(ScTree) tree = sc_tree_new();
+    g_autoptr(ScConfig) config = sc_cli_config(tree, error);
+    g_autoptr(ScResults) imported = config ? sc_import(operands, error) : NULL;
+    if (!imported)
+        return SC_EXIT_TOOL_FAILED;
+    g_autoptr(ScSweep) sweep = sc_sweep_new(config, tree, NULL);
+    sc_sweep_adopt(sweep, imported);
+    return sc_sweep_finish(sweep, error) ? sc_cli_report(sweep->results, error) : SC_EXIT_TOOL_FAILED;
+}
+
+const ScCommand sc_command_import = {
+    .name = "import",
+    .operands = "REPORT...",
+    .summary = "Read saved malioc reports, text or JSON, as results",
+    .examples = "  shadercost import reports/\n"
+                "  shadercost import water.txt --format json\n",
+    .flag_sets = SC_FLAGS_CONFIG | SC_FLAGS_CORES | SC_FLAGS_RULES | SC_FLAGS_CAPTURE | SC_FLAGS_OUTPUT,
+    .run = run,
+};

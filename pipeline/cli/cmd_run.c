@@ -1,0 +1,68 @@
+#include "pipeline/cli/cli.h"
+
+static char *shard_flag, *permutation;
+
+// clang-format off
+static const GOptionEntry flags[] = {
+    {"shard", 0, 0, G_OPTION_ARG_STRING, &shard_flag, "Do part K of N, for `merge`; K counts from 1", "K/N"},
+    {"permutation", 0, 0, G_OPTION_ARG_STRING, &permutation, "Only this permutation, as results name it", "TEXT"},
+    {0}};
+// clang-format on
+
+static ScShard *parse_shard(GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(shard_flag, "/", 2);
+    guint64 index = 0;
+    guint64 count = 0;
+    if (g_strv_length(parts) != 2 || !g_ascii_string_to_unsigned(parts[1], 10, 1, 100000, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &index, NULL)) {
+        sc_fail(error, "--shard takes K/N with K from 1 to N, such as 2/4, not \"%s\"", shard_flag);
+        return NULL;
+    }
+    ScShard *shard = SC_NEW(ScShard);
+    shard->index = (int)index;
+    shard->count = (int)count;
+    return shard;
+}
+
+static void note_work(const ScEngine *engine)
+{
+    size_t compiled = 0;
+    size_t reused = 0;
+    sc_engine_count(engine, &compiled, &reused);
+    sc_note("%zu compiled, %zu from the cache", compiled, reused);
+}
+
+static ScExit run(const char *const *operands, GError **error)
+{
+    g_autoptr(ScShard) shard = shard_flag ? parse_shard(error) : NULL;
+    g_autoptr(ScProject) project = shard || !shard_flag ? sc_cli_open_project(operands, error) : NULL;
+    if (!project || (permutation && !sc_cli_keep_permutation(project->plan, permutation, error)))
+        return SC_EXIT_TOOL_FAILED;
+    if (shard) {
+        shard->sweep = sc_sweep_digest(project->config, project->tree, project->plan);
+        sc_plan_keep_shard(project->plan, shard->index, shard->count);
+    }
+    g_autoptr(ScSweep) sweep = sc_sweep_new(project->config, project->tree, project->engine);
+    sweep->results->shard = sc_ref(shard);
+    if (!sc_sweep_compile(sweep, project->plan, sc_cli_wants_listings(), error) || !sc_sweep_finish(sweep, error))
+        return SC_EXIT_TOOL_FAILED;
+    if (shard) {
+        g_ptr_array_unref(shard->sightings);
+        shard->sightings = g_ptr_array_ref(sweep->sightings);
+    }
+    note_work(project->engine);
+    return sc_cli_report(sweep->results, error);
+}
+
+const ScCommand sc_command_run = {
+    .name = "run",
+    .operands = "[PATH...]",
+    .summary = "Cost and check the configured tree, or these files and folders",
+    .examples = "  shadercost run\n"
+                "  shadercost run shaders/water.frag --core Mali-G76 --core Mali-G715\n"
+                "  shadercost run --report json=results.json --report html=report.html\n",
+    .flag_sets = SC_FLAGS_SWEEP,
+    .flags = flags,
+    .run = run,
+};

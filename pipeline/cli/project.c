@@ -1,0 +1,110 @@
+/* What the commands that compile shaders start with. */
+#include "pipeline/cli/flags.h"
+
+void sc_project_free(ScProject *project)
+{
+    g_clear_pointer(&project->engine, sc_engine_free);
+    sc_unref(project->plan);
+    sc_unref(project->config);
+    sc_tree_free(project->tree);
+    g_free(project);
+}
+
+static bool is_configured(const ScConfig *config, const char *path)
+{
+    SC_EACH (const ScShaderSet, set, config->shaders) {
+        g_autofree char *root = sc_config_resolve(config, set->root ? set->root : ".");
+        if (sc_path_is_within(path, root) || sc_path_is_within(root, path))
+            return true;
+    }
+    return false;
+}
+
+/* A path that no entry of `shaders` covers gets an entry of its own. */
+static bool add_operands(ScConfig *config, const char *const *operands, GPtrArray *paths, GError **error)
+{
+    if (!config->path)
+        g_ptr_array_set_size(config->shaders, 0);
+    for (const char *const *operand = operands; *operand; operand++) {
+        if (!g_file_test(*operand, G_FILE_TEST_EXISTS))
+            return sc_fail(error, "%s: no such file or folder", *operand);
+        char *path = g_canonicalize_filename(*operand, NULL);
+        g_ptr_array_add(paths, path);
+        if (config->path && is_configured(config, path))
+            continue;
+        ScShaderSet *set = SC_NEW(ScShaderSet);
+        set->root = g_strdup(path);
+        g_ptr_array_add(config->shaders, set);
+        if (!sc_shader_flags_apply(set, error))
+            return false;
+    }
+    return true;
+}
+
+/* A mistyped root would otherwise pass with a part of the tree unchecked. */
+bool sc_cli_check_roots(const ScConfig *config, GError **error)
+{
+    SC_EACH (const ScShaderSet, set, config->shaders) {
+        g_autofree char *root = set->root ? sc_config_resolve(config, set->root) : NULL;
+        if (root && !g_file_test(root, G_FILE_TEST_EXISTS))
+            return sc_fail(error, "%s: the root \"%s\" does not exist; paths are relative to the config file",
+                           sc_place(set, "root"), set->root);
+    }
+    return true;
+}
+
+static bool refuse_empty(const ScProject *project, GError **error)
+{
+    const GPtrArray *skipped = project->plan->skipped;
+    for (guint i = 0; i < MIN(skipped->len, 10); i++)
+        sc_note("%s: skipped: %s", ((const ScSkipped *)skipped->pdata[i])->path,
+                ((const ScSkipped *)skipped->pdata[i])->reason);
+    return sc_fail(error, "no shaders matched; %s",
+                   project->config->path ? "check `root`, `include` and `exclude` in the config"
+                                         : "name files such as *.vert, *.frag and *.comp, or a folder that holds them");
+}
+
+static ScProject *open_project(const char *const *paths, bool compiles, GError **error)
+{
+    g_autoptr(ScProject) project = g_new0(ScProject, 1);
+    g_autoptr(GPtrArray) narrowed = *paths ? sc_texts_new() : NULL;
+    project->tree = sc_tree_new();
+    project->config = sc_cli_config(project->tree, error);
+    if (!project->config || !sc_cli_check_roots(project->config, error) ||
+        (narrowed && !add_operands(project->config, paths, narrowed, error)))
+        return NULL;
+    if (compiles) {
+        sc_cli_default_targets(project->config);
+    } else {
+        project->config->compiler = SC_USE_ESTIMATE;
+        g_ptr_array_set_size(project->config->targets, 0);
+    }
+    project->engine = sc_engine_new(project->config, error);
+    project->plan =
+        project->engine ? sc_discover(project->config, project->tree, narrowed, project->engine, error) : NULL;
+    if (!project->plan || (project->plan->units->len == 0 && !refuse_empty(project, error)))
+        return NULL;
+    return g_steal_pointer(&project);
+}
+
+ScProject *sc_cli_open_project(const char *const *paths, GError **error)
+{
+    return open_project(paths, true, error);
+}
+
+ScProject *sc_cli_open_sources(const char *const *paths, GError **error)
+{
+    return open_project(paths, false, error);
+}
+
+bool sc_cli_keep_permutation(ScPlan *plan, const char *permutation, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_steal_pointer(&plan->units);
+    plan->units = sc_records_new();
+    SC_EACH (const ScUnit, unit, all) {
+        if (strcmp(unit->permutation, permutation) == 0)
+            g_ptr_array_add(plan->units, sc_ref(unit));
+    }
+    return plan->units->len > 0 || sc_fail(error, "there is no permutation \"%s\"; the first is \"%s\"", permutation,
+                                           ((const ScUnit *)all->pdata[0])->permutation);
+}

@@ -1,0 +1,254 @@
+/* Answers a batch of jobs: each distinct question once, from the cache where it can. */
+#include "pipeline/compile/engine.h"
+#include "pipeline/compile/worker.h"
+#include "pipeline/system/interrupt.h"
+#include "pipeline/system/parallel.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* Starting a worker takes as long as this many shaders do. */
+enum { SHADERS_PER_WORKER = 24, PROGRESS_US = 100000 };
+
+// clang-format off
+SC_DEFINE_RECORD(ScJob,
+    SC_RECORD(ScJob, source, ScSource, SC_PLAIN),
+    SC_TEXT(ScJob, key, SC_PLAIN),
+    SC_TEXTS(ScJob, cores, SC_PLAIN),
+    SC_BOOL(ScJob, inspect, SC_PLAIN),
+    SC_TEXT(ScJob, listing_core, SC_PLAIN),
+    SC_RECORDS(ScJob, results, ScResult, SC_PLAIN),
+    SC_RECORD(ScJob, inspection, ScInspection, SC_PLAIN),
+    SC_RECORD(ScJob, listing, ScListing, SC_PLAIN));
+// clang-format on
+
+typedef enum { COST, LISTING, INSPECTION } Topic;
+
+typedef struct {
+    ScCacheKey key;
+    Topic topic;
+    const ScSource *source;
+    const char *core;
+    void *answer;
+} Question;
+
+typedef struct {
+    ScEngine *engine;
+    GHashTable *questions;  /* a set, by key */
+    GPtrArray *asked;       /* every job's questions in turn */
+    GPtrArray *for_malioc;  /* Question */
+    GPtrArray *for_workers; /* GPtrArray of the questions about one source */
+    GHashTable *by_source;  /* source key -> its entry in for_workers */
+    GMutex lock;            /* of the progress line */
+    bool shows_progress;
+    guint done;
+    gint64 shown_at;
+} Batch;
+
+static guint question_hash(const void *question)
+{
+    guint hash = 0;
+    memcpy(&hash, ((const Question *)question)->key.bytes, sizeof hash);
+    return hash;
+}
+
+static gboolean question_equal(const void *a, const void *b)
+{
+    return memcmp(&((const Question *)a)->key, &((const Question *)b)->key, sizeof(ScCacheKey)) == 0;
+}
+
+static void question_free(void *question)
+{
+    sc_unref(((Question *)question)->answer);
+    g_free(question);
+}
+
+static void queue(Batch *batch, const ScJob *job, Question *question, bool is_for_malioc)
+{
+    GPtrArray *list = is_for_malioc ? batch->for_malioc : g_hash_table_lookup(batch->by_source, job->key);
+    if (!list) {
+        list = g_ptr_array_new();
+        g_ptr_array_add(batch->for_workers, list);
+        g_hash_table_insert(batch->by_source, job->key, list);
+    }
+    g_ptr_array_add(list, question);
+}
+
+static void ask(Batch *batch, const ScJob *job, Topic topic, const char *core)
+{
+    static const char *const topics[] = {"cost", "listing", "inspection"};
+    static const ScRecordType *const types[] = {&ScResult_type, &ScListing_type, &ScInspection_type};
+    ScEngine *engine = batch->engine;
+    const ScMalioc *malioc = topic == COST ? engine->malioc : NULL;
+    ScMaliocCore *known = malioc ? sc_malioc_core(malioc, core) : NULL;
+    if (known && !known->identity)
+        sc_malioc_describe(malioc, known);
+
+    const Question wanted = {sc_cache_key(sc_build_id, job->key, topics[topic], core, malioc ? malioc->identity : NULL,
+                                          known ? known->identity : NULL, NULL),
+                             topic, job->source, core, NULL};
+    Question *question = g_hash_table_lookup(batch->questions, &wanted);
+    if (!question) {
+        question = g_memdup2(&wanted, sizeof wanted);
+        g_hash_table_add(batch->questions, question);
+        question->answer = sc_cache_get(engine->cache, &question->key, types[topic]);
+        if (!question->answer)
+            queue(batch, job, question, malioc != NULL);
+        if (topic == COST)
+            ++*(question->answer ? &engine->reused : &engine->compiled);
+    }
+    g_ptr_array_add(batch->asked, question);
+}
+
+static void advance(Batch *batch)
+{
+    if (!batch->shows_progress)
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    batch->done++;
+    if (g_get_monotonic_time() - batch->shown_at < PROGRESS_US)
+        return;
+    batch->shown_at = g_get_monotonic_time();
+    fprintf(stderr, "\rCompiling %u of %u", batch->done, batch->for_malioc->len + batch->for_workers->len);
+}
+
+static void ask_malioc(void *item, void *context)
+{
+    Question *question = item;
+    const ScEngine *engine = ((Batch *)context)->engine;
+    const ScMaliocCore *core = sc_malioc_core(engine->malioc, question->core);
+    bool is_repeatable = false;
+    question->answer =
+        core ? sc_malioc_compile(engine->malioc, question->source, core, &is_repeatable) : SC_NEW(ScResult);
+    if (!core)
+        sc_result_refuse(question->answer, SC_STATUS_UNSUPPORTED, "this malioc has no core %s", question->core);
+    if (is_repeatable) {
+        sc_cache_put(engine->cache, &question->key, question->answer);
+        /* A compile takes far longer than a write, and a sweep that is killed resumes from here. */
+        sc_cache_flush(engine->cache);
+    }
+    advance(context);
+}
+
+static ScRequest *request_for(const GPtrArray *questions, double timeout_s)
+{
+    ScRequest *request = SC_NEW(ScRequest);
+    request->source = sc_ref(((const Question *)questions->pdata[0])->source);
+    request->timeout_s = timeout_s;
+    SC_EACH (const Question, question, questions) {
+        if (question->topic == INSPECTION)
+            request->inspect = true;
+        else
+            g_ptr_array_add(question->topic == COST ? request->cores : request->listing_cores,
+                            g_strdup(question->core));
+    }
+    return request;
+}
+
+static void ask_worker(void *item, void *context)
+{
+    const GPtrArray *questions = item;
+    const ScEngine *engine = ((Batch *)context)->engine;
+    g_autoptr(ScRequest) request = request_for(questions, engine->timeout_s);
+    ScWorker *worker = g_async_queue_try_pop(engine->idle_workers);
+    if (!worker)
+        worker = sc_worker_new();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScReply) reply = sc_worker_ask(worker, request, &error);
+    g_async_queue_push(engine->idle_workers, worker);
+    if (!reply) {
+        g_autoptr(ScResult) failure = SC_NEW(ScResult);
+        sc_result_refuse(failure, SC_STATUS_FAILED, "%s", error->message);
+        reply = sc_request_refuse(request, failure);
+    }
+
+    guint taken[INSPECTION] = {0, 0};
+    SC_EACH (Question, question, questions) {
+        const GPtrArray *list = question->topic == COST ? reply->results : reply->listings;
+        question->answer =
+            sc_ref(question->topic == INSPECTION ? reply->inspection : list->pdata[taken[question->topic]++]);
+        if (!error)
+            sc_cache_put(engine->cache, &question->key, question->answer);
+    }
+    advance(context);
+}
+
+static void *run_workers(void *context)
+{
+    const Batch *batch = context;
+    const guint idle = (guint)g_async_queue_length(batch->engine->idle_workers);
+    const guint worthwhile = MAX(idle, batch->for_workers->len / SHADERS_PER_WORKER + 1);
+    const guint most = MIN(batch->engine->jobs, g_get_num_processors());
+    sc_parallel_each(batch->for_workers, MIN(worthwhile, most), ask_worker, context);
+    return NULL;
+}
+
+static void answer_the_rest(Batch *batch)
+{
+    ScEngine *engine = batch->engine;
+    sc_interrupt_hold();
+    sc_cache_flush(engine->cache);
+    /* The workers' share is small beside malioc's, so they run alongside and take none of its slots. */
+    GThread *alongside = batch->for_malioc->len > 0 ? g_thread_try_new(NULL, run_workers, batch, NULL) : NULL;
+    sc_parallel_each(batch->for_malioc, engine->jobs, ask_malioc, batch);
+    if (alongside)
+        g_thread_join(alongside);
+    else
+        run_workers(batch);
+    if (batch->done > 0)
+        fputs("\r\033[K", stderr);
+    sc_cache_flush(engine->cache);
+    for (ScWorker *worker; sc_interrupted() && (worker = g_async_queue_try_pop(engine->idle_workers));)
+        sc_worker_free(worker);
+    sc_interrupt_release();
+}
+
+static void hand_out(const Batch *batch, const GPtrArray *jobs)
+{
+    const Question *const *next = (const Question *const *)batch->asked->pdata;
+    SC_EACH (ScJob, job, jobs) {
+        g_ptr_array_set_size(job->results, 0);
+        g_clear_pointer(&job->inspection, sc_unref);
+        g_clear_pointer(&job->listing, sc_unref);
+        for (guint i = 0; i < job->cores->len; i++)
+            g_ptr_array_add(job->results, sc_ref((*next++)->answer));
+        const ScListing *listing = job->listing_core ? (*next++)->answer : NULL;
+        if (listing && listing->core)
+            job->listing = sc_ref(listing);
+        if (job->inspect)
+            job->inspection = sc_ref((*next++)->answer);
+    }
+}
+
+bool sc_engine_run(ScEngine *engine, GPtrArray *jobs, GError **error)
+{
+    g_autoptr(GHashTable) questions = g_hash_table_new_full(question_hash, question_equal, question_free, NULL);
+    g_autoptr(GPtrArray) asked = g_ptr_array_new();
+    g_autoptr(GPtrArray) for_malioc = g_ptr_array_new();
+    g_autoptr(GPtrArray) for_workers = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_source = g_hash_table_new(g_str_hash, g_str_equal);
+    Batch batch = {.engine = engine,
+                   .questions = questions,
+                   .asked = asked,
+                   .for_malioc = for_malioc,
+                   .for_workers = for_workers,
+                   .by_source = by_source,
+                   .shows_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
+    SC_EACH (ScJob, job, jobs) {
+        if (!job->key)
+            job->key = sc_source_key(job->source);
+        SC_EACH (const char, core, job->cores)
+            ask(&batch, job, COST, core);
+        if (job->listing_core)
+            ask(&batch, job, LISTING, job->listing_core);
+        if (job->inspect)
+            ask(&batch, job, INSPECTION, "");
+    }
+    g_mutex_init(&batch.lock);
+    answer_the_rest(&batch);
+    g_mutex_clear(&batch.lock);
+    if (sc_interrupted())
+        return sc_fail(error, "interrupted");
+    hand_out(&batch, jobs);
+    return true;
+}
