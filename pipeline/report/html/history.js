@@ -1,0 +1,35 @@
+// Trends, steps and creep.
+
+const nightAt = number => results.history.nights[number];
+const stepWord = step => step.cause === 'compiler' ? 'compiler' : step.verdict === 'unchanged' ? 'small' : step.verdict;
+
+function stepText({before, after, unit, detail}) {
+  const differ = known(before) && known(after) && before !== after;
+  const cost = differ ? `${cyclesText(before)} → ${cyclesText(after)}`
+    : known(after) ? cyclesText(after) : known(before) && `was ${cyclesText(before)}`;
+  const percent = differ && before > 0 ? ` (${percentText(100 * (after / before - 1))})` : '';
+  return [cost && `${cost} ${unit ?? ''}${percent}`, detail].filter(Boolean).join(', ');
+}
+
+function creepText({before, after, percent, steps, since}) {
+  return `${cyclesText(before)} → ${cyclesText(after)}, ${known(percent) ? `${percentText(percent)} ` : ''}` +
+    `in ${steps} small steps since ${nightText(nightAt(since))}`;
+}
+
+const trackLink = record => findRow(record) ? shaderLink(findRow(record), record.core) : shaderName(record);
+
+function historySection() {
+  const {nights, cores: means, steps, creep} = results.history;
+  const cutNote = (shown, count) => shown.length < count &&
+    h('p.small', `The page holds ${whole(shown.length)} of ${whole(count)}; `, h('code', 'shadercost history show -v'), ' lists all.');
+  const chartOf = core => trendChart(means.find(mean => mean.core === core).mean_cycles, coreText(core));
+  return section('history', 'History', `${counted(nights.length, 'night')}, up to ${nightText(nights.at(-1))}.`,
+    nights.length > 1 && h('div.card', h('h3', `Mean cycles on the busiest unit (${compilerText})`),
+      h('div.multiples', inCoreOrder(means.map(mean => mean.core)).map(chartOf)), compilerLegend()),
+    creep.length > 0 && [h('h3', 'Slow creep ', h('span.small', 'Each step was within the tolerances, and their sum is not.')),
+      h('div.card.flush', pagedTable(['Shader', 'Core', 'Cycles'], creep, each =>
+        h('tr', h('td', trackLink(each)), h('td.nowrap', each.core), h('td', creepText(each))), 10)), cutNote(creep, index.run.creep)],
+    steps.length > 0 && [h('h3', 'Steps'), h('div.card.flush', pagedTable(['Verdict', 'Night', 'Shader', 'Core', 'Cycles'], steps, step =>
+      h('tr', h('td', tag(stepWord(step))), h('td.nowrap', nightText(nightAt(step.night))), h('td', trackLink(step)),
+        h('td.nowrap', step.core), h('td', stepText(step))), 10)), cutNote(steps, index.run.steps)]);
+}
