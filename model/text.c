@@ -17,13 +17,32 @@ bool sc_fail(GError **error, const char *format, ...)
     return false;
 }
 
+char *sc_printable(const char *raw)
+{
+    g_autofree char *text = g_utf8_make_valid(raw, -1);
+    GString *shown = g_string_sized_new(strlen(text));
+    bool starts_line = true;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        const gunichar c = g_utf8_get_char(at);
+        const bool starts_command =
+            (starts_line && strncmp(at, "::", 2) == 0) || strncmp(at, "##[", 3) == 0 || strncmp(at, "##vso[", 6) == 0;
+        if (starts_command || (g_unichar_iscntrl(c) && c != '\n' && c != '\t'))
+            g_string_append_printf(shown, "\\x%02x", c);
+        else
+            g_string_append_unichar(shown, c);
+        starts_line = c == '\n' || (starts_line && g_unichar_isspace(c));
+    }
+    return g_string_free(shown, FALSE);
+}
+
 void sc_note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "shadercost: %s\n", text);
+    g_autofree char *shown = sc_printable(text);
+    fprintf(stderr, "shadercost: %s\n", shown);
 }
 
 /* Edit distance, with a swap of neighbours as one edit and case ignored. */

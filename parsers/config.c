@@ -138,7 +138,7 @@ static bool check_config(const ScConfig *config, GError **error)
         if (!check_shader_set(set, error))
             return false;
     }
-    return true;
+    return sc_gate_settings_check(config->gate, config->targets, error);
 }
 
 /* Paths typed on Windows. */
@@ -157,12 +157,12 @@ ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error)
 {
     g_autoptr(ScConfig) config =
         sc_yaml_parse(&ScConfig_type, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
+    if (config && !config->gate)
+        config->gate = SC_NEW(ScGateSettings);
     if (!config || !check_config(config, error))
         return NULL;
     SC_EACH (ScShaderSet, set, config->shaders)
         use_slashes(set);
-    if (!config->gate)
-        config->gate = SC_NEW(ScGateSettings);
     config->path = g_canonicalize_filename(path, NULL);
     config->folder = g_path_get_dirname(config->path);
     return g_steal_pointer(&config);

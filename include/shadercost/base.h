@@ -27,6 +27,10 @@ GQuark sc_error_quark(void);
 /* Sets a message for the user (where, what, and what to do) and returns false. */
 bool sc_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Text that cannot drive a terminal or a CI log: control characters other than line breaks and tabs, and the start of
+ * a workflow command, are written as escapes. */
+char *sc_printable(const char *raw);
+
 /* One line of progress or diagnosis on stderr. */
 void sc_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -66,6 +66,9 @@ bool sc_cli_wants_listings(void);
 /* Writes every report that was asked for, and returns the results' verdict, or 2 if one could not be written. */
 ScExit sc_cli_report(const ScResults *results, GError **error);
 
+/* Only those of --report. False if one could not be written, which it has said. */
+bool sc_cli_write_further_reports(const ScResults *results);
+
 /* For commands whose output is not a report: --format (NULL if not given), the style for the output, and a way to
  * write text to --output or stdout. */
 const char *sc_cli_format_name(void);

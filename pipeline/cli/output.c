@@ -107,17 +107,23 @@ static bool write_report(const ScResults *results, const ScFormat *format, const
 }
 
 /* One report that cannot be written does not stop the others. */
-ScExit sc_cli_report(const ScResults *results, GError **error)
+bool sc_cli_write_further_reports(const ScResults *results)
 {
-    ScExit status = sc_results_exit(results);
+    bool are_written = true;
     for (char **request = further_reports; request && *request; request++) {
         const char *path = NULL;
         const ScFormat *format = further_format(*request, &path, NULL);
         g_autoptr(GError) cause = NULL;
         if (!write_report(results, format, path, &cause)) {
             sc_note("%s", cause->message);
-            status = SC_EXIT_TOOL_FAILED;
+            are_written = false;
         }
     }
+    return are_written;
+}
+
+ScExit sc_cli_report(const ScResults *results, GError **error)
+{
+    const ScExit status = sc_cli_write_further_reports(results) ? sc_results_exit(results) : SC_EXIT_TOOL_FAILED;
     return write_report(results, main_format(NULL), output_path, error) ? status : SC_EXIT_TOOL_FAILED;
 }

@@ -1,6 +1,8 @@
 /* What the commands that compile shaders start with. */
 #include "pipeline/cli/flags.h"
 
+#include "shadercost/ruleset.h"
+
 void sc_project_free(ScProject *project)
 {
     g_clear_pointer(&project->engine, sc_engine_free);
@@ -72,6 +74,8 @@ static ScProject *open_project(const char *const *paths, bool compiles, GError *
     project->config = sc_cli_config(project->tree, error);
     if (!project->config || !sc_cli_check_roots(project->config, error) ||
         (narrowed && !add_operands(project->config, paths, narrowed, error)))
+        return NULL;
+    if (compiles && !sc_rules_check(project->config, project->tree, error))
         return NULL;
     if (compiles) {
         sc_cli_default_targets(project->config);

@@ -1,6 +1,8 @@
 /* The report for a person at a terminal. */
 #include "pipeline/report/terminal/terminal.h"
 
+#include "shadercost/gate.h"
+
 static void write_count(GString *out, size_t count, const char *what, const char *ending)
 {
     if (count > 0)
@@ -16,7 +18,11 @@ static void write_summary(const ScResults *results, const ScStyle *style, GStrin
 
     g_autoptr(GString) counts = g_string_new(NULL);
     const size_t costed = sc_results_count(results, SC_STATUS_OK);
-    write_count(counts, costed, costed == 1 ? "result costed" : "results costed", "");
+    g_autofree char *headline = results->check ? sc_check_headline(results) : NULL;
+    if (headline)
+        g_string_append(counts, headline);
+    else
+        write_count(counts, costed, costed == 1 ? "result costed" : "results costed", "");
     write_count(counts, sc_results_count(results, SC_STATUS_ERROR), "did not compile", "");
     write_count(counts, sc_results_count(results, SC_STATUS_UNSUPPORTED), "unsupported", "");
     write_count(counts, sc_results_count(results, SC_STATUS_FAILED), "failed in the compiler", "");

@@ -4,16 +4,7 @@
 static char *printable(const char *format, va_list arguments)
 {
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    g_autofree char *text = g_utf8_make_valid(raw, -1);
-    GString *shown = g_string_new(NULL);
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        const gunichar c = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(c) && c != '\n' && c != '\t')
-            g_string_append_printf(shown, "\\x%02x", c);
-        else
-            g_string_append_unichar(shown, c);
-    }
-    return g_string_free(shown, FALSE);
+    return sc_printable(raw);
 }
 
 static void append_inked(GString *out, const ScStyle *style, ScInk ink, const char *text)

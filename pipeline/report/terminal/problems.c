@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     GPtrArray *list;
     GHashTable *index;
+    bool names_each; /* no line is shared between shaders */
 } Problems;
 
 static void problem_free(void *data)
@@ -32,7 +33,11 @@ static void problem_free(void *data)
 static void add(Problems *problems, const ScResult *result, const char *place, const char *kind, ScInk ink,
                 const char *text)
 {
-    g_autofree char *key = g_strjoin("\n", place ? place : "", kind, text, NULL);
+    g_autofree char *key = g_strjoin("\n",
+                                     place                  ? place
+                                     : problems->names_each ? result->shader
+                                                            : "",
+                                     kind, text, NULL);
     Problem *problem = g_hash_table_lookup(problems->index, key);
     if (!problem) {
         problem = g_new(Problem, 1);
@@ -40,8 +45,6 @@ static void add(Problems *problems, const ScResult *result, const char *place, c
         g_ptr_array_add(problems->list, problem);
         g_hash_table_insert(problems->index, g_steal_pointer(&key), problem);
     }
-    if (!result)
-        return;
     problem->shaders += !problem->last || g_strcmp0(problem->last->shader, result->shader) != 0;
     problem->last = result;
     if (result->core)
@@ -124,7 +127,7 @@ static void write_problem(const Problem *problem, const ScStyle *style, guint co
     sc_paint(out, style, problem->ink, "%s", problem->kind);
     sc_paint(out, style, SC_INK_PLAIN, ": %s", problem->text);
 
-    if (first && (problem->ink == SC_INK_RED || problem->cores->len < core_count)) {
+    if (first->core && (problem->ink == SC_INK_RED || (problem->cores->len < core_count && !first->compiler_version))) {
         g_autofree char *label = sc_shader_label(first->shader, first->permutation);
         g_autofree char *cores = sc_texts_join(problem->cores, ", ");
         const bool names_shader = *first->permutation || !g_str_has_prefix(place, first->shader);
@@ -140,14 +143,19 @@ void sc_terminal_problems(const ScResults *results, const ScStyle *style, GStrin
 {
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(problem_free);
     g_autoptr(GHashTable) index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Problems problems = {list, index};
+    Problems problems = {list, index, style->verbose};
     SC_EACH (const ScResult, result, results->results) {
         add_result(&problems, result);
         if (!sc_results_are_estimates(results))
             add_new_names(&problems, result);
     }
-    SC_EACH (const ScSkipped, skipped, results->skipped)
-        add(&problems, NULL, skipped->path, "skipped", SC_INK_YELLOW, skipped->reason);
+    g_autoptr(GPtrArray) skipped_files = sc_records_new();
+    SC_EACH (const ScSkipped, skipped, results->skipped) {
+        ScResult *file = SC_NEW(ScResult);
+        file->shader = g_strdup(skipped->path);
+        g_ptr_array_add(skipped_files, file);
+        add(&problems, file, NULL, "skipped", SC_INK_YELLOW, skipped->reason);
+    }
 
     /* The worst come last, next to the verdict, and are never left out. */
     static const ScInk order[] = {SC_INK_BLUE, SC_INK_YELLOW, SC_INK_RED};

@@ -5,8 +5,7 @@
 
 typedef enum { SC_INK_PLAIN, SC_INK_BOLD, SC_INK_DIM, SC_INK_RED, SC_INK_YELLOW, SC_INK_GREEN, SC_INK_BLUE } ScInk;
 
-/* Appends formatted text. Control characters other than line breaks and tabs are shown as escapes, so a file name or
- * a message cannot drive the terminal. */
+/* Appends formatted text. It passes through sc_printable(). */
 void sc_paint(GString *out, const ScStyle *style, ScInk ink, const char *format, ...) G_GNUC_PRINTF(4, 5);
 ScInk sc_severity_ink(ScSeverity severity);
 
