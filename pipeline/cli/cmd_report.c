@@ -1,4 +1,6 @@
-#include "pipeline/cli/cli.h"
+#include "pipeline/cli/history_flag.h"
+
+static const GOptionEntry flags[] = {SC_HISTORY_FLAG, {0}};
 
 static ScExit run(const char *const *operands, GError **error)
 {
@@ -7,7 +9,9 @@ static ScExit run(const char *const *operands, GError **error)
         return SC_EXIT_TOOL_FAILED;
     }
     g_autoptr(ScResults) results = sc_results_read(operands[0], error);
-    return results ? sc_cli_report(results, error) : SC_EXIT_TOOL_FAILED;
+    if (!results || !sc_cli_join_history(results, NULL, SC_RUN_SAVED, error))
+        return SC_EXIT_TOOL_FAILED;
+    return sc_cli_report(results, error);
 }
 
 const ScCommand sc_command_report = {
@@ -15,6 +19,7 @@ const ScCommand sc_command_report = {
     .operands = "RESULTS",
     .summary = "Show a results file in any format",
     .examples = "  shadercost report results.json --format html --output report.html\n",
-    .flag_sets = SC_FLAGS_OUTPUT,
+    .flag_sets = SC_FLAGS_CONFIG | SC_FLAGS_OUTPUT,
+    .flags = flags,
     .run = run,
 };

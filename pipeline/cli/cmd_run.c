@@ -1,4 +1,4 @@
-#include "pipeline/cli/cli.h"
+#include "pipeline/cli/history_flag.h"
 
 static char *shard_flag, *permutation;
 
@@ -6,6 +6,7 @@ static char *shard_flag, *permutation;
 static const GOptionEntry flags[] = {
     {"shard", 0, 0, G_OPTION_ARG_STRING, &shard_flag, "Do part K of N, for `merge`; K counts from 1", "K/N"},
     {"permutation", 0, 0, G_OPTION_ARG_STRING, &permutation, "Only this permutation, as results name it", "TEXT"},
+    SC_HISTORY_FLAG,
     {0}};
 // clang-format on
 
@@ -52,6 +53,8 @@ static ScExit run(const char *const *operands, GError **error)
         shard->sightings = g_ptr_array_ref(sweep->sightings);
     }
     note_work(project->engine);
+    if (!sc_cli_join_history(sweep->results, project->config, SC_RUN_FRESH, error))
+        return SC_EXIT_TOOL_FAILED;
     return sc_cli_report(sweep->results, error);
 }
 

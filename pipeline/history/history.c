@@ -51,48 +51,48 @@ static bool is_same_run(const ScRun *night, bool is_current, const ScOrigin *ori
     return !origin->commit_stated && (same_commit(night->commit, origin->commit) || origin->written <= night->added);
 }
 
-static int find_same_run(const ScLedger *ledger, const ScRun *run, const ScOrigin *origin)
+static int find_same_run(const ScLogbook *logbook, const ScRun *run, const ScOrigin *origin)
 {
-    const int current = sc_ledger_night_at(ledger, origin->date);
-    for (int index = sc_ledger_last(ledger); index >= 0; index--) {
-        const ScRun *night = sc_ledger_night(ledger, index);
+    const int current = sc_logbook_night_at(logbook, origin->date);
+    for (int index = sc_logbook_last(logbook); index >= 0; index--) {
+        const ScRun *night = sc_logbook_night(logbook, index);
         if (night->digest == run->digest && is_same_run(night, index == current, origin))
             return index;
     }
     return -1;
 }
 
-static ScHistory *view_night(ScLedger *ledger, int night, const ScGateSettings *gate)
+static ScHistory *view_night(ScLogbook *logbook, int night, const ScGateSettings *gate)
 {
-    return sc_ledger_view(ledger, &(ScSpanOfNights){0, night, night, &everything, gate});
+    return sc_logbook_view(logbook, &(ScSpanOfNights){0, night, night, &everything, gate});
 }
 
-static ScHistory *view_unrecorded(ScLedger *ledger, const ScRun *run, const ScResults *results,
+static ScHistory *view_unrecorded(ScLogbook *logbook, const ScRun *run, const ScResults *results,
                                   const ScGateSettings *gate)
 {
-    const int night = sc_ledger_last(ledger) + 1;
-    g_array_unref(sc_ledger_enter(ledger, night, run, results, false));
-    return view_night(ledger, night, gate);
+    const int night = sc_logbook_last(logbook) + 1;
+    g_array_unref(sc_logbook_enter(logbook, night, run, results, false));
+    return view_night(logbook, night, gate);
 }
 
 bool sc_history_add(const char *path, const ScResults *results, const ScOrigin *origin, const ScGateSettings *gate,
                     bool *added, ScHistory **view, GError **error)
 {
     g_autoptr(ScStore) store = sc_store_open(path, true, error);
-    g_autoptr(ScLedger) ledger = store ? sc_store_load(store, error) : NULL;
-    if (!ledger)
+    g_autoptr(ScLogbook) logbook = store ? sc_store_load(store, error) : NULL;
+    if (!logbook)
         return false;
-    ScRun run = sc_ledger_identify(ledger, results);
+    ScRun run = sc_logbook_identify(logbook, results);
     run.date = origin->date;
     run.added = g_get_real_time();
-    run.commit = sc_ledger_keep(ledger, origin->commit);
+    run.commit = sc_logbook_keep(logbook, origin->commit);
 
-    int night = find_same_run(ledger, &run, origin);
+    int night = find_same_run(logbook, &run, origin);
     *added = night < 0;
     if (*added) {
-        night = sc_ledger_night_at(ledger, run.date) + 1;
-        g_autoptr(GArray) entered = sc_ledger_enter(ledger, night, &run, results, true);
-        if (!sc_store_commit(store, ledger, night, entered, error))
+        night = sc_logbook_night_at(logbook, run.date) + 1;
+        g_autoptr(GArray) entered = sc_logbook_enter(logbook, night, &run, results, true);
+        if (!sc_store_commit(store, logbook, night, entered, error))
             return false;
     }
     g_clear_pointer(&store, sc_store_close);
@@ -100,55 +100,55 @@ bool sc_history_add(const char *path, const ScResults *results, const ScOrigin *
         return true;
 
     /* A weekend without commits must not report Friday's steps three times. */
-    const ScRun *recorded = sc_ledger_night(ledger, night);
-    const bool is_later_night = night == sc_ledger_last(ledger) &&
+    const ScRun *recorded = sc_logbook_night(logbook, night);
+    const bool is_later_night = night == sc_logbook_last(logbook) &&
                                 run.date - RETRY_TIME > (origin->date_stated ? recorded->date : recorded->added);
-    *view = is_later_night ? view_unrecorded(ledger, &run, results, gate) : view_night(ledger, night, gate);
+    *view = is_later_night ? view_unrecorded(logbook, &run, results, gate) : view_night(logbook, night, gate);
     return true;
 }
 
-static ScLedger *read_ledger(const char *path, GError **error)
+static ScLogbook *read_logbook(const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return sc_ledger_new();
+        return sc_logbook_new();
     g_autoptr(ScStore) store = sc_store_open(path, false, error);
     return store ? sc_store_load(store, error) : NULL;
 }
 
 bool sc_history_join(const char *path, ScResults *results, ScRunAge age, const ScGateSettings *gate, GError **error)
 {
-    g_autoptr(ScLedger) ledger = sc_history_accepts(results, "--history", error) ? read_ledger(path, error) : NULL;
-    if (!ledger)
+    g_autoptr(ScLogbook) logbook = sc_history_accepts(results, "--history", error) ? read_logbook(path, error) : NULL;
+    if (!logbook)
         return false;
-    if (ledger->nights->len == 0)
+    if (logbook->nights->len == 0)
         sc_note("%s has no nights yet; `shadercost history add` records one", path);
-    ScRun run = sc_ledger_identify(ledger, results);
+    ScRun run = sc_logbook_identify(logbook, results);
     run.date = g_get_real_time();
 
-    int night = sc_ledger_last(ledger);
-    while (night >= 0 && sc_ledger_night(ledger, night)->digest != run.digest)
+    int night = sc_logbook_last(logbook);
+    while (night >= 0 && sc_logbook_night(logbook, night)->digest != run.digest)
         night--;
     if (age == SC_RUN_FRESH && night >= 0 &&
-        (night != sc_ledger_last(ledger) || run.date - RETRY_TIME > sc_ledger_night(ledger, night)->added))
+        (night != sc_logbook_last(logbook) || run.date - RETRY_TIME > sc_logbook_night(logbook, night)->added))
         night = -1;
     sc_unref(results->history);
-    results->history = night < 0 ? view_unrecorded(ledger, &run, results, gate) : view_night(ledger, night, gate);
+    results->history = night < 0 ? view_unrecorded(logbook, &run, results, gate) : view_night(logbook, night, gate);
     return true;
 }
 
 ScHistory *sc_history_show(const char *path, const ScHistoryQuery *query, const ScGateSettings *gate, GError **error)
 {
-    g_autoptr(ScLedger) ledger = read_ledger(path, error);
-    if (!ledger)
+    g_autoptr(ScLogbook) logbook = read_logbook(path, error);
+    if (!logbook)
         return NULL;
-    if (ledger->nights->len == 0) {
+    if (logbook->nights->len == 0) {
         sc_fail(error, "%s: there is no history here yet; `shadercost history add RESULTS` starts one", path);
         return NULL;
     }
     /* The night before is what the first night asked for is compared with. */
-    const int before = query->since == G_MININT64 ? -1 : sc_ledger_night_at(ledger, query->since - 1);
-    const ScSpanOfNights span = {MAX(before, 0), sc_ledger_last(ledger), 0, query, gate};
-    g_autoptr(ScHistory) view = sc_ledger_view(ledger, &span);
+    const int before = query->since == G_MININT64 ? -1 : sc_logbook_night_at(logbook, query->since - 1);
+    const ScSpanOfNights span = {MAX(before, 0), sc_logbook_last(logbook), 0, query, gate};
+    g_autoptr(ScHistory) view = sc_logbook_view(logbook, &span);
     if (view->cores->len == 0) {
         sc_fail(error, "%s: no result in it has such a path and core; paths are as the results give them", path);
         return NULL;

@@ -1,5 +1,5 @@
 /* Steps and creep in one result's track. The gate itself judges both, so "would have failed" means what it says. */
-#include "pipeline/history/ledger.h"
+#include "pipeline/history/logbook.h"
 
 /* A state dressed as a result, for the gate. There may be a million steps, so the records are used again. */
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
 } Dummy;
 
 struct ScStepFinder {
-    const ScLedger *ledger;
+    const ScLogbook *logbook;
     const ScSpanOfNights *span;
     ScHistory *view;
     Dummy before, after;
@@ -68,10 +68,10 @@ static ScVerdict judge(const ScStepFinder *finder, const ScState *before, const 
     return change->verdict;
 }
 
-ScStepFinder *sc_step_finder_new(const ScLedger *ledger, const ScSpanOfNights *span, ScHistory *view)
+ScStepFinder *sc_step_finder_new(const ScLogbook *logbook, const ScSpanOfNights *span, ScHistory *view)
 {
     ScStepFinder *finder = g_new(ScStepFinder, 1);
-    *finder = (ScStepFinder){ledger, span, view, dummy_new(), dummy_new()};
+    *finder = (ScStepFinder){logbook, span, view, dummy_new(), dummy_new()};
     return finder;
 }
 
@@ -90,7 +90,7 @@ static bool is_gap(const ScState *state)
 
 static const char *compiler_on(const ScStepFinder *finder, int night)
 {
-    return sc_ledger_night(finder->ledger, night)->compiler;
+    return sc_logbook_night(finder->logbook, night)->compiler;
 }
 
 /* One point against the last that said anything. */

@@ -129,7 +129,7 @@ static int int_at(sqlite3_stmt *row, int column)
     return sqlite3_column_type(row, column) == SQLITE_NULL ? SC_UNKNOWN : sqlite3_column_int(row, column);
 }
 
-static bool load_nights(const ScStore *store, ScLedger *ledger, GError **error)
+static bool load_nights(const ScStore *store, ScLogbook *logbook, GError **error)
 {
     g_autoptr(sqlite3_stmt) row = prepare(
         store, "SELECT id, date_us, added_us, commit_id, compiler, digest FROM night ORDER BY date_us, id", error);
@@ -137,36 +137,36 @@ static bool load_nights(const ScStore *store, ScLedger *ledger, GError **error)
         const ScRun run = {.id = sqlite3_column_int64(row, 0),
                            .date = sqlite3_column_int64(row, 1),
                            .added = sqlite3_column_int64(row, 2),
-                           .commit = sc_ledger_keep(ledger, (const char *)sqlite3_column_text(row, 3)),
-                           .compiler = sc_ledger_keep(ledger, text_at(row, 4)),
-                           .digest = sc_ledger_keep(ledger, text_at(row, 5))};
-        g_array_append_val(ledger->nights, run);
+                           .commit = sc_logbook_keep(logbook, (const char *)sqlite3_column_text(row, 3)),
+                           .compiler = sc_logbook_keep(logbook, text_at(row, 4)),
+                           .digest = sc_logbook_keep(logbook, text_at(row, 5))};
+        g_array_append_val(logbook->nights, run);
     }
     return row && ended_well(store, row, error);
 }
 
-static bool load_tracks(const ScStore *store, ScLedger *ledger, GHashTable *by_id, GError **error)
+static bool load_tracks(const ScStore *store, ScLogbook *logbook, GHashTable *by_id, GError **error)
 {
     g_autoptr(sqlite3_stmt) row = prepare(store, "SELECT id, shader, permutation, stage, core FROM result", error);
     while (row && sqlite3_step(row) == SQLITE_ROW) {
         const int stage = sc_word_index(text_at(row, 3), sc_stage_words);
         if (stage < 0)
             return refuse_damage(store, error);
-        ScTrack *track = sc_ledger_add_track(ledger, text_at(row, 1), text_at(row, 2), (ScStage)stage, text_at(row, 4));
+        ScTrack *track = sc_logbook_add_track(logbook, text_at(row, 1), text_at(row, 2), (ScStage)stage, text_at(row, 4));
         track->id = sqlite3_column_int64(row, 0);
         g_hash_table_insert(by_id, &track->id, track);
     }
     return row && ended_well(store, row, error);
 }
 
-static bool load_points(const ScStore *store, const ScLedger *ledger, GHashTable *by_id, GError **error)
+static bool load_points(const ScStore *store, const ScLogbook *logbook, GHashTable *by_id, GError **error)
 {
     g_autoptr(sqlite3_stmt) row = prepare(store,
                                           "SELECT result, status, cycles, unit, from_total, total_cycles, spills,"
                                           " spill_bytes, occupancy FROM change WHERE night = ?",
                                           error);
-    for (int night = 0; row && night <= sc_ledger_last(ledger); night++) {
-        sqlite3_bind_int64(row, 1, sc_ledger_night(ledger, night)->id);
+    for (int night = 0; row && night <= sc_logbook_last(logbook); night++) {
+        sqlite3_bind_int64(row, 1, sc_logbook_night(logbook, night)->id);
         while (sqlite3_step(row) == SQLITE_ROW) {
             const int64_t id = sqlite3_column_int64(row, 0);
             const ScTrack *track = g_hash_table_lookup(by_id, &id);
@@ -190,14 +190,14 @@ static bool load_points(const ScStore *store, const ScLedger *ledger, GHashTable
     return row != NULL;
 }
 
-ScLedger *sc_store_load(ScStore *store, GError **error)
+ScLogbook *sc_store_load(ScStore *store, GError **error)
 {
-    g_autoptr(ScLedger) ledger = sc_ledger_new();
+    g_autoptr(ScLogbook) logbook = sc_logbook_new();
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
     const bool loaded =
-        store->is_blank || (load_nights(store, ledger, error) && load_tracks(store, ledger, by_id, error) &&
-                            load_points(store, ledger, by_id, error));
-    return loaded ? g_steal_pointer(&ledger) : NULL;
+        store->is_blank || (load_nights(store, logbook, error) && load_tracks(store, logbook, by_id, error) &&
+                            load_points(store, logbook, by_id, error));
+    return loaded ? g_steal_pointer(&logbook) : NULL;
 }
 
 static void bind_texts(sqlite3_stmt *statement, int first, const char *const *texts, int count)
@@ -233,12 +233,12 @@ static bool write_night(const ScStore *store, ScRun *run, GError **error)
     return write_row(store, insert, &run->id, error);
 }
 
-static bool write_tracks(const ScStore *store, const ScLedger *ledger, GError **error)
+static bool write_tracks(const ScStore *store, const ScLogbook *logbook, GError **error)
 {
     g_autoptr(sqlite3_stmt) insert = prepare(store, "INSERT INTO result VALUES (NULL, ?, ?, ?, ?)", error);
     if (!insert)
         return false;
-    SC_EACH (ScTrack, track, ledger->tracks) {
+    SC_EACH (ScTrack, track, logbook->tracks) {
         if (track->id != 0)
             continue;
         bind_texts(insert, 1,
@@ -264,7 +264,7 @@ static void bind_state(sqlite3_stmt *insert, const ScState *state)
     bind_figure(insert, 10, state->occupancy);
 }
 
-static bool write_points(const ScStore *store, const ScLedger *ledger, const GArray *entered, GError **error)
+static bool write_points(const ScStore *store, const ScLogbook *logbook, const GArray *entered, GError **error)
 {
     g_autoptr(sqlite3_stmt) insert = prepare(store, "INSERT INTO change VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", error);
     g_autoptr(sqlite3_stmt) removal =
@@ -272,7 +272,7 @@ static bool write_points(const ScStore *store, const ScLedger *ledger, const GAr
     for (guint i = 0; removal && i < entered->len; i++) {
         const ScEntered *entry = &g_array_index(entered, ScEntered, i);
         sqlite3_stmt *statement = entry->is_removal ? removal : insert;
-        sqlite3_bind_int64(statement, 1, sc_ledger_night(ledger, entry->point.night)->id);
+        sqlite3_bind_int64(statement, 1, sc_logbook_night(logbook, entry->point.night)->id);
         sqlite3_bind_int64(statement, 2, entry->track->id);
         if (!entry->is_removal)
             bind_state(insert, &entry->point.state);
@@ -282,9 +282,9 @@ static bool write_points(const ScStore *store, const ScLedger *ledger, const GAr
     return removal != NULL;
 }
 
-bool sc_store_commit(ScStore *store, ScLedger *ledger, int night, const GArray *entered, GError **error)
+bool sc_store_commit(ScStore *store, ScLogbook *logbook, int night, const GArray *entered, GError **error)
 {
     return (!store->is_blank || execute(store, schema, error)) &&
-           write_night(store, sc_ledger_night(ledger, night), error) && write_tracks(store, ledger, error) &&
-           write_points(store, ledger, entered, error) && execute(store, "COMMIT", error);
+           write_night(store, sc_logbook_night(logbook, night), error) && write_tracks(store, logbook, error) &&
+           write_points(store, logbook, entered, error) && execute(store, "COMMIT", error);
 }

@@ -1,7 +1,7 @@
-/* The ledger's SQLite file. */
+/* The logbook's SQLite file. */
 #pragma once
 
-#include "pipeline/history/ledger.h"
+#include "pipeline/history/logbook.h"
 
 typedef struct ScStore ScStore;
 
@@ -12,7 +12,7 @@ ScStore *sc_store_open(const char *path, bool for_writing, GError **error);
 void sc_store_close(ScStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStore, sc_store_close)
 
-ScLedger *sc_store_load(ScStore *store, GError **error);
+ScLogbook *sc_store_load(ScStore *store, GError **error);
 
-/* Writes the ledger's new night, with what sc_ledger_enter() returned for it, and commits. */
-bool sc_store_commit(ScStore *store, ScLedger *ledger, int night, const GArray *entered, GError **error);
+/* Writes the logbook's new night, with what sc_logbook_enter() returned for it, and commits. */
+bool sc_store_commit(ScStore *store, ScLogbook *logbook, int night, const GArray *entered, GError **error);

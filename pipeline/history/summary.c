@@ -1,6 +1,6 @@
 /* The last night in sentences. An edit to one shader moves all of its permutations on every core, so each shader gets
  * one sentence, about its worst result. */
-#include "pipeline/history/ledger.h"
+#include "pipeline/history/logbook.h"
 
 #define MAX_SENTENCES 50
 

@@ -1,5 +1,5 @@
-/* From the ledger to what reports show: nights, each core's mean, and each result's trend. */
-#include "pipeline/history/ledger.h"
+/* From the logbook to what reports show: nights, each core's mean, and each result's trend. */
+#include "pipeline/history/logbook.h"
 
 #include "shadercost/cores.h"
 
@@ -16,10 +16,10 @@ static char *day_of(int64_t date)
     return time ? g_date_time_format(time, "%F") : g_strdup("unknown");
 }
 
-static void add_nights(const ScLedger *ledger, const ScSpanOfNights *span, ScHistory *view)
+static void add_nights(const ScLogbook *logbook, const ScSpanOfNights *span, ScHistory *view)
 {
     for (int index = span->first; index <= span->last; index++) {
-        const ScRun *run = sc_ledger_night(ledger, index);
+        const ScRun *run = sc_logbook_night(logbook, index);
         ScNight *night = SC_NEW(ScNight);
         night->date = day_of(run->date);
         night->commit = g_strdup(run->commit);
@@ -140,14 +140,14 @@ static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *unuse
     return strcmp(a, b);
 }
 
-ScHistory *sc_ledger_view(ScLedger *ledger, const ScSpanOfNights *span)
+ScHistory *sc_logbook_view(ScLogbook *logbook, const ScSpanOfNights *span)
 {
     ScHistory *view = SC_NEW(ScHistory);
-    add_nights(ledger, span, view);
+    add_nights(logbook, span, view);
     g_autoptr(GTree) deltas_by_core = g_tree_new_full(compare_names, NULL, NULL, g_free);
-    g_autoptr(ScStepFinder) finder = sc_step_finder_new(ledger, span, view);
-    g_ptr_array_sort(ledger->tracks, compare_tracks);
-    SC_EACH (const ScTrack, track, ledger->tracks) {
+    g_autoptr(ScStepFinder) finder = sc_step_finder_new(logbook, span, view);
+    g_ptr_array_sort(logbook->tracks, compare_tracks);
+    SC_EACH (const ScTrack, track, logbook->tracks) {
         if (sc_track_find(track, span->last) < 0 || !is_asked_for(track, span->query))
             continue;
         Delta *deltas = g_tree_lookup(deltas_by_core, track->core);

@@ -1,4 +1,4 @@
-#include "pipeline/history/ledger.h"
+#include "pipeline/history/logbook.h"
 
 static const ScState absent = {
     .cycles = NAN, .total = NAN, .spill_bytes = SC_UNKNOWN, .occupancy = SC_UNKNOWN, .status = SC_STATUS_ABSENT};
@@ -9,59 +9,59 @@ static void track_free(void *track)
     g_free(track);
 }
 
-ScLedger *sc_ledger_new(void)
+ScLogbook *sc_logbook_new(void)
 {
-    ScLedger *ledger = g_new(ScLedger, 1);
-    *ledger = (ScLedger){g_array_new(FALSE, FALSE, sizeof(ScRun)), g_ptr_array_new_with_free_func(track_free),
+    ScLogbook *logbook = g_new(ScLogbook, 1);
+    *logbook = (ScLogbook){g_array_new(FALSE, FALSE, sizeof(ScRun)), g_ptr_array_new_with_free_func(track_free),
                          g_string_chunk_new(SC_MIB / 16)};
-    return ledger;
+    return logbook;
 }
 
-void sc_ledger_free(ScLedger *ledger)
+void sc_logbook_free(ScLogbook *logbook)
 {
-    g_array_unref(ledger->nights);
-    g_ptr_array_unref(ledger->tracks);
-    g_string_chunk_free(ledger->strings);
-    g_free(ledger);
+    g_array_unref(logbook->nights);
+    g_ptr_array_unref(logbook->tracks);
+    g_string_chunk_free(logbook->strings);
+    g_free(logbook);
 }
 
-const char *sc_ledger_keep(ScLedger *ledger, const char *text)
+const char *sc_logbook_keep(ScLogbook *logbook, const char *text)
 {
-    return text ? g_string_chunk_insert_const(ledger->strings, text) : NULL;
+    return text ? g_string_chunk_insert_const(logbook->strings, text) : NULL;
 }
 
-static ScTrack key_of(ScLedger *ledger, const char *shader, const char *permutation, ScStage stage, const char *core)
+static ScTrack key_of(ScLogbook *logbook, const char *shader, const char *permutation, ScStage stage, const char *core)
 {
-    return (ScTrack){.shader = sc_ledger_keep(ledger, shader),
-                     .permutation = sc_ledger_keep(ledger, permutation ? permutation : ""),
-                     .core = sc_ledger_keep(ledger, core ? core : ""),
+    return (ScTrack){.shader = sc_logbook_keep(logbook, shader),
+                     .permutation = sc_logbook_keep(logbook, permutation ? permutation : ""),
+                     .core = sc_logbook_keep(logbook, core ? core : ""),
                      .stage = stage};
 }
 
-ScTrack *sc_ledger_add_track(ScLedger *ledger, const char *shader, const char *permutation, ScStage stage,
+ScTrack *sc_logbook_add_track(ScLogbook *logbook, const char *shader, const char *permutation, ScStage stage,
                              const char *core)
 {
     ScTrack *track = g_new(ScTrack, 1);
-    *track = key_of(ledger, shader, permutation, stage, core);
+    *track = key_of(logbook, shader, permutation, stage, core);
     track->points = g_array_new(FALSE, FALSE, sizeof(ScPoint));
-    g_ptr_array_add(ledger->tracks, track);
+    g_ptr_array_add(logbook->tracks, track);
     return track;
 }
 
-ScRun *sc_ledger_night(const ScLedger *ledger, int index)
+ScRun *sc_logbook_night(const ScLogbook *logbook, int index)
 {
-    return &g_array_index(ledger->nights, ScRun, index);
+    return &g_array_index(logbook->nights, ScRun, index);
 }
 
-int sc_ledger_last(const ScLedger *ledger)
+int sc_logbook_last(const ScLogbook *logbook)
 {
-    return (int)ledger->nights->len - 1;
+    return (int)logbook->nights->len - 1;
 }
 
-int sc_ledger_night_at(const ScLedger *ledger, int64_t date)
+int sc_logbook_night_at(const ScLogbook *logbook, int64_t date)
 {
-    int index = sc_ledger_last(ledger);
-    while (index >= 0 && sc_ledger_night(ledger, index)->date > date)
+    int index = sc_logbook_last(logbook);
+    while (index >= 0 && sc_logbook_night(logbook, index)->date > date)
         index--;
     return index;
 }
@@ -137,7 +137,7 @@ static char *compiler_of(const ScResults *results)
 }
 
 /* The digest covers what was compiled and what it cost, so it is the same with or without listings or history. */
-ScRun sc_ledger_identify(ScLedger *ledger, const ScResults *results)
+ScRun sc_logbook_identify(ScLogbook *logbook, const ScResults *results)
 {
     g_autofree char *compiler = compiler_of(results);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
@@ -153,8 +153,8 @@ ScRun sc_ledger_identify(ScLedger *ledger, const ScResults *results)
             g_string_append(g_string_append_c(line, '\0'), texts[i] ? texts[i] : "");
         g_checksum_update(digest, (const guchar *)line->str, (gssize)line->len);
     }
-    return (ScRun){.compiler = sc_ledger_keep(ledger, compiler),
-                   .digest = sc_ledger_keep(ledger, g_checksum_get_string(digest))};
+    return (ScRun){.compiler = sc_logbook_keep(logbook, compiler),
+                   .digest = sc_logbook_keep(logbook, g_checksum_get_string(digest))};
 }
 
 static guint hash_track(const void *key)
@@ -205,24 +205,24 @@ static void enter_state(ScTrack *track, int night, bool is_last, const ScState *
         settle(track, night + 1, following, entered);
 }
 
-GArray *sc_ledger_enter(ScLedger *ledger, int index, const ScRun *run, const ScResults *results, bool whole)
+GArray *sc_logbook_enter(ScLogbook *logbook, int index, const ScRun *run, const ScResults *results, bool whole)
 {
     GArray *entered = g_array_new(FALSE, FALSE, sizeof(ScEntered));
-    g_array_insert_vals(ledger->nights, (guint)index, run, 1);
-    const bool is_last = index == sc_ledger_last(ledger);
+    g_array_insert_vals(logbook->nights, (guint)index, run, 1);
+    const bool is_last = index == sc_logbook_last(logbook);
 
     g_autoptr(GHashTable) unseen = g_hash_table_new(hash_track, same_track);
-    SC_EACH (ScTrack, track, ledger->tracks)
+    SC_EACH (ScTrack, track, logbook->tracks)
         g_hash_table_add(unseen, track);
     SC_EACH (const ScResult, result, results->results) {
-        const ScTrack key = key_of(ledger, result->shader, result->permutation, result->stage, result->core);
+        const ScTrack key = key_of(logbook, result->shader, result->permutation, result->stage, result->core);
         const ScState state = sc_state_of(result);
         void *track = NULL;
         if (!g_hash_table_steal_extended(unseen, &key, &track, NULL))
-            track = sc_ledger_add_track(ledger, key.shader, key.permutation, key.stage, key.core);
+            track = sc_logbook_add_track(logbook, key.shader, key.permutation, key.stage, key.core);
         enter_state(track, index, is_last, &state, entered);
     }
-    SC_EACH (ScTrack, track, ledger->tracks) {
+    SC_EACH (ScTrack, track, logbook->tracks) {
         if (g_hash_table_contains(unseen, track))
             enter_state(track, index, is_last, whole ? &absent : NULL, entered);
     }

@@ -19,11 +19,11 @@ typedef struct {
 } ScState;
 
 typedef struct {
-    int night; /* an index into the ledger's nights */
+    int night; /* an index into the logbook's nights */
     ScState state;
 } ScPoint;
 
-/* One result through time. The ledger owns the strings. */
+/* One result through time. The logbook owns the strings. */
 typedef struct {
     int64_t id; /* 0 until it is stored */
     const char *shader;
@@ -46,7 +46,7 @@ typedef struct {
     GArray *nights;    /* ScRun, by date and then in the order that they were added */
     GPtrArray *tracks; /* ScTrack */
     GStringChunk *strings;
-} ScLedger;
+} ScLogbook;
 
 /* A point that entering a night made, or made needless. */
 typedef struct {
@@ -55,19 +55,19 @@ typedef struct {
     bool is_removal;
 } ScEntered;
 
-ScLedger *sc_ledger_new(void);
-void sc_ledger_free(ScLedger *ledger);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLedger, sc_ledger_free)
+ScLogbook *sc_logbook_new(void);
+void sc_logbook_free(ScLogbook *logbook);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLogbook, sc_logbook_free)
 
-/* The ledger's one copy of `text`, so equal strings are equal pointers. Takes NULL. */
-const char *sc_ledger_keep(ScLedger *ledger, const char *text);
-ScTrack *sc_ledger_add_track(ScLedger *ledger, const char *shader, const char *permutation, ScStage stage,
+/* The logbook's one copy of `text`, so equal strings are equal pointers. Takes NULL. */
+const char *sc_logbook_keep(ScLogbook *logbook, const char *text);
+ScTrack *sc_logbook_add_track(ScLogbook *logbook, const char *shader, const char *permutation, ScStage stage,
                              const char *core);
-ScRun *sc_ledger_night(const ScLedger *ledger, int index);
-int sc_ledger_last(const ScLedger *ledger);
+ScRun *sc_logbook_night(const ScLogbook *logbook, int index);
+int sc_logbook_last(const ScLogbook *logbook);
 
 /* The latest night that is not after `date`, or -1. */
-int sc_ledger_night_at(const ScLedger *ledger, int64_t date);
+int sc_logbook_night_at(const ScLogbook *logbook, int64_t date);
 
 /* The point that is in force on `night`, or -1. */
 int sc_track_find(const ScTrack *track, int night);
@@ -76,11 +76,11 @@ const ScPoint *sc_track_point(const ScTrack *track, int index);
 ScState sc_state_of(const ScResult *result);
 
 /* A run with the compiler and the digest of these results. */
-ScRun sc_ledger_identify(ScLedger *ledger, const ScResults *results);
+ScRun sc_logbook_identify(ScLogbook *logbook, const ScResults *results);
 
 /* Makes the results the night at `index`, and returns the ScEntered. Unless they are `whole`, a result that they lack
  * stays as it was. */
-GArray *sc_ledger_enter(ScLedger *ledger, int index, const ScRun *run, const ScResults *results, bool whole);
+GArray *sc_logbook_enter(ScLogbook *logbook, int index, const ScRun *run, const ScResults *results, bool whole);
 
 /* What the nights from `first` to `last` show. Steps are listed from the night `steps_from` on. */
 typedef struct {
@@ -91,11 +91,11 @@ typedef struct {
     const ScGateSettings *gate;
 } ScSpanOfNights;
 
-ScHistory *sc_ledger_view(ScLedger *ledger, const ScSpanOfNights *span);
+ScHistory *sc_logbook_view(ScLogbook *logbook, const ScSpanOfNights *span);
 
 /* Adds one track's steps and creep to the view. */
 typedef struct ScStepFinder ScStepFinder;
-ScStepFinder *sc_step_finder_new(const ScLedger *ledger, const ScSpanOfNights *span, ScHistory *view);
+ScStepFinder *sc_step_finder_new(const ScLogbook *logbook, const ScSpanOfNights *span, ScHistory *view);
 void sc_step_finder_run(ScStepFinder *finder, const ScTrack *track);
 void sc_step_finder_free(ScStepFinder *finder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStepFinder, sc_step_finder_free)

@@ -1,0 +1,178 @@
+#include "pipeline/cli/history_flag.h"
+#include "pipeline/report/terminal/history.h"
+#include "shadercost/json.h"
+#include "shadercost/process.h"
+
+#include <sys/stat.h>
+
+#define DEFAULT_NAME "shadercost-history.db"
+#define MAX_COMMIT_BYTES 200
+
+static char *commit, *date, *since;
+static char **cores;
+
+// clang-format off
+static const GOptionEntry flags[] = {
+    {"history", 0, 0, G_OPTION_ARG_FILENAME, &sc_history_path,
+     "The database (default: the config's `history`, else " DEFAULT_NAME " beside the config)", "FILE"},
+    {"commit", 0, 0, G_OPTION_ARG_STRING, &commit, "add: what was swept (default: the CI job's commit, else HEAD)", "ID"},
+    {"date", 0, 0, G_OPTION_ARG_STRING, &date, "add: when, as 2026-03-14 or 2026-03-14T02:00:00Z (default: now)", "DATE"},
+    {"since", 0, 0, G_OPTION_ARG_STRING, &since, "show: leave out the steps before this date", "DATE"},
+    {"core", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cores, "show: only this core; repeats", "NAME"},
+    {0}};
+// clang-format on
+
+static bool parse_date(const char *flag, const char *text, int64_t *time, GError **error)
+{
+    if (!text)
+        return true;
+    g_autofree char *whole = g_strconcat(text, strchr(text, ':') || strchr(text, 'T') ? "" : "T00:00:00", NULL);
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(whole, utc);
+    if (!parsed)
+        return sc_fail(error, "--%s: \"%s\" is no date; write 2026-03-14 or 2026-03-14T02:00:00Z", flag, text);
+    *time = g_date_time_to_unix(parsed) * G_USEC_PER_SEC;
+    return true;
+}
+
+static const char *stated_commit(void)
+{
+    static const char *const variables[] = {"GITHUB_SHA", "CI_COMMIT_SHA", "GIT_COMMIT"};
+    const char *found = commit;
+    for (size_t i = 0; i < G_N_ELEMENTS(variables) && !(found && *found); i++)
+        found = g_getenv(variables[i]);
+    return found && *found ? found : NULL;
+}
+
+static char *head_commit(const char *folder)
+{
+    static const char *const argv[] = {"git", "rev-parse", "--verify", "--quiet", "HEAD", NULL};
+    const ScCommandLine git = {.argv = argv, .folder = folder, .timeout_s = 60, .output_limit = SC_MIB};
+    g_autoptr(ScExited) exited = sc_process_run(&git, NULL);
+    return exited && exited->status == 0 ? g_strchomp(g_strdup(exited->out->str)) : NULL;
+}
+
+static bool print_as(const char *format, const ScResults *results, GError **error)
+{
+    const ScStyle style = sc_cli_style();
+    g_autoptr(GString) text = g_string_new(NULL);
+    return sc_format_find(format, NULL)->write(results, &style, text, error) && sc_cli_print(text, error);
+}
+
+static bool report_night(const ScResults *results, GError **error)
+{
+    const bool all_written = sc_cli_write_further_reports(results);
+    const char *format = sc_cli_format_name();
+    if (format && strcmp(format, "terminal") != 0)
+        return print_as(format, results, error) && all_written;
+    const ScStyle style = sc_cli_style();
+    g_autoptr(GString) text = g_string_new(NULL);
+    sc_terminal_history(results, &style, text);
+    return sc_cli_print(g_string_truncate(text, text->len - 1), error) && all_written;
+}
+
+static bool add(const char *database, const char *const *files, const ScConfig *config, GError **error)
+{
+    if (!files[0] || files[1])
+        return sc_fail(error, "`history add` takes one results file; `merge` joins shards");
+    if (since || cores)
+        return sc_fail(error, "--since and --core are for `history show`");
+    ScOrigin origin = {.commit = stated_commit(), .date = g_get_real_time(), .date_stated = date != NULL};
+    origin.commit_stated = origin.commit != NULL;
+    if (origin.commit && strlen(origin.commit) > MAX_COMMIT_BYTES)
+        return sc_fail(error, "--commit takes at most %d bytes", MAX_COMMIT_BYTES);
+    g_autoptr(ScResults) results = parse_date("date", date, &origin.date, error) ? sc_results_read(files[0], error) : NULL;
+    if (!results || !sc_history_accepts(results, files[0], error))
+        return false;
+    g_autofree char *head = origin.commit ? NULL : head_commit(config->folder);
+    origin.commit = origin.commit ? origin.commit : head;
+    struct stat file;
+    origin.written = stat(files[0], &file) == 0 ? file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000
+                                                : G_MAXINT64;
+    bool added = false;
+    g_clear_pointer(&results->history, sc_unref);
+    if (!sc_history_add(database, results, &origin, config->gate, &added, &results->history, error))
+        return false;
+    if (added)
+        sc_note("added %u result%s to %s", results->results->len, sc_plural(results->results->len), database);
+    else
+        sc_note("%s has this run already, so nothing was added", database);
+    return report_night(results, error);
+}
+
+static bool print_history(ScHistory *history, bool in_detail, GError **error)
+{
+    static const char *const formats[] = {"terminal", "json", "html", NULL};
+    const char *format = sc_cli_format_name() ? sc_cli_format_name() : "terminal";
+    if (sc_word_index(format, formats) < 0)
+        return sc_fail(error, "`history show` writes terminal, json or html, not %s", format);
+    g_autoptr(ScResults) results = sc_results_new();
+    results->history = sc_ref(history);
+    if (!sc_cli_write_further_reports(results))
+        return false;
+    if (strcmp(format, "html") == 0)
+        return print_as(format, results, error);
+    const ScStyle style = sc_cli_style();
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (strcmp(format, "json") == 0)
+        sc_json_write(history, text);
+    else
+        sc_terminal_nights(history, in_detail, &style, text);
+    return sc_cli_print(text, error);
+}
+
+static bool show(const char *database, const char *const *globs, const ScConfig *config, GError **error)
+{
+    if (commit || date)
+        return sc_fail(error, "--commit and --date are for `history add`; `history show` takes --since");
+    g_autoptr(GPtrArray) paths = sc_texts_new();
+    g_autoptr(GPtrArray) names = sc_texts_new();
+    for (const char *const *glob = globs; *glob; glob++) {
+        sc_texts_add(paths, *glob);
+        g_autofree char *absolute = g_canonicalize_filename(*glob, NULL);
+        g_ptr_array_add(paths, sc_path_relative(absolute, config->folder));
+    }
+    for (char **core = cores; core && *core; core++)
+        sc_texts_add(names, *core);
+    ScHistoryQuery query = {paths, names, G_MININT64, .every_step = paths->len > 0};
+    if (!parse_date("since", since, &query.since, error))
+        return false;
+    g_autoptr(ScHistory) history = sc_history_show(database, &query, config->gate, error);
+    return history && print_history(history, query.every_step, error);
+}
+
+static char *database_of(const ScConfig *config)
+{
+    if (sc_history_path)
+        return g_strdup(sc_history_path);
+    g_autofree char *path = sc_config_resolve(config, config->history ? config->history : DEFAULT_NAME);
+    g_autofree char *here = g_canonicalize_filename(".", NULL);
+    return sc_path_relative(path, here);
+}
+
+static ScExit run(const char *const *operands, GError **error)
+{
+    static const char *const verbs[] = {"add", "show", NULL};
+    const int verb = operands[0] ? sc_word_index(operands[0], verbs) : -1;
+    if (verb < 0) {
+        sc_fail(error, "write `history add RESULTS` or `history show [PATH...]`");
+        return SC_EXIT_TOOL_FAILED;
+    }
+    g_autoptr(ScTree) tree = sc_tree_new();
+    g_autoptr(ScConfig) config = sc_cli_config(tree, error);
+    g_autofree char *database = config ? database_of(config) : NULL;
+    return config && (verb == 0 ? add : show)(database, operands + 1, config, error) ? SC_EXIT_PASSED
+                                                                                     : SC_EXIT_TOOL_FAILED;
+}
+
+const ScCommand sc_command_history = {
+    .name = "history",
+    .operands = "add RESULTS | show [PATH...]",
+    .summary = "Record a night's results, or show trends, steps and creep",
+    .examples = "  shadercost history add results.json --report json=night.json --report html=report.html\n"
+                "  shadercost history show --since 2026-03-01\n"
+                "  shadercost history show shaders/blur.frag --core Mali-G76\n",
+    .flag_sets = SC_FLAGS_CONFIG | SC_FLAGS_OUTPUT,
+    .flags = flags,
+    .run = run,
+};
