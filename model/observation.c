@@ -21,6 +21,7 @@ SC_DEFINE_RECORD(ScObservation,
     SC_BOOL(ScObservation, is_veto, SC_PLAIN),
     SC_TEXTS(ScObservation, uniforms, SC_PLAIN),
     SC_REALS(ScObservation, kept_lines, SC_PLAIN),
+    SC_TEXTS(ScObservation, kept_names, SC_PLAIN),
     SC_INT(ScObservation, cause_line, SC_PLAIN));
 
 SC_DEFINE_RECORD(ScInspection,

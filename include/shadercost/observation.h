@@ -21,13 +21,14 @@ typedef struct {
     char *subject; /* tells two problems on one line apart, such as a variable's name */
     char *message;
     char *advice;
-    char *unit;          /* the unit that the problem loads */
-    ScFigures *figures;  /* measures of its size, which a rule's thresholds can test */
-    GPtrArray *edits;    /* ScEdit: a rewrite that is safe in this source; empty if there is none */
-    bool is_veto;        /* not a problem: this source needs some lines as they are, whatever others allow */
-    GPtrArray *uniforms; /* the uniforms whose precision the edits change; other stages must agree */
-    GArray *kept_lines;  /* of a veto: the lines that it covers, in order, as doubles */
-    int cause_line;      /* the default precision statement behind it, if any: one statement is one problem */
+    char *unit;            /* the unit that the problem loads */
+    ScFigures *figures;    /* measures of its size, which a rule's thresholds can test */
+    GPtrArray *edits;      /* ScEdit: a rewrite that is safe in this source; empty if there is none */
+    bool is_veto;          /* not a problem: this source needs some lines as they are, whatever others allow */
+    GPtrArray *uniforms;   /* the uniforms whose precision the edits change; other stages must agree */
+    GArray *kept_lines;    /* of a veto: the lines of the declarations that must stay highp, as doubles */
+    GPtrArray *kept_names; /* the name declared on each of those */
+    int cause_line;        /* the default precision statement behind it, if any: one statement is one problem */
 } ScObservation;
 SC_DECLARE_RECORD(ScObservation)
 
