@@ -1,0 +1,209 @@
+/* The state of one translation from SPIR-V to a graph.
+ *
+ * The entry point is run once, symbolically: calls are followed, and each part of a variable that becomes a value has a
+ * slot that holds its current value. After a failure every function still returns something harmless, so that only
+ * loops need to look at `failure`. */
+#pragma once
+
+#include "parsers/shader/module.h"
+#include "shadercost/graph.h"
+
+enum {
+    SC_MAX_VALUES = 500000,
+    SC_MAX_STEPS = 100000000,
+    SC_MAX_NESTING = 1000,
+    SC_MAX_TYPE_DEPTH = 64,
+    SC_MAX_SCALARS = 262144, /* in one value */
+};
+
+typedef struct ScNode ScNode;
+
+/* A value, with what only the construction needs. */
+struct ScNode {
+    ScValue value;
+    const ScValue *replacement; /* of a phi that turned out to merge nothing */
+    ScNode *home;               /* the innermost LOOP that was open when it was made */
+    ScNode *phis;               /* of a construct */
+    ScNode *loop_phis;
+    ScNode *next; /* in one of those lists */
+    bool is_closed;
+    bool is_kept;
+    ScUniformity control;       /* of the branches that decide how a construct is left */
+    const ScLoop *control_loop; /* the innermost loop that those vary with */
+};
+
+typedef struct {
+    ScType type;
+    int depth;
+    bool is_indexed; /* an array of this type has a dynamic index somewhere, so it is not split into slots */
+    int slots;       /* 0 until it is needed */
+    const ScValue *undefined;
+} ScTypeInfo;
+
+typedef struct {
+    ScVariable *variable; /* NULL for the compiler's temporaries */
+    ScVariable **members; /* of an interface block */
+    const ScType *type;   /* of the root */
+    int slot;             /* the first, or SC_UNKNOWN for memory */
+    int length;
+    const ScValue **path;
+} ScPointer;
+
+typedef struct {
+    const ScType *type;
+    ScVariable *variable;
+    ScPrecision precision;
+} ScSlot;
+
+/* What an id stands for. GLSL has no recursion, so each inlined call can overwrite the last one's. */
+typedef struct {
+    ScTypeInfo *type;
+    const ScValue *value;
+    ScPointer *pointer;
+    ScVariable *variable;
+    int slot;        /* of an OpPhi */
+    bool is_running; /* of a function */
+} ScBinding;
+
+typedef struct ScOpen ScOpen;
+
+/* A construct whose blocks are being filled. */
+struct ScOpen {
+    ScOpen *outer;
+    ScNode *node;
+    int depth;
+    uint32_t label;            /* a branch to this leaves it */
+    guint start;               /* in ScBuilder.pending */
+    guint first_exit;          /* a SCOPE need not hold the values before this one */
+    guint slot_count;          /* of the slots that outlive it */
+    GPtrArray *exits;          /* each EXIT, followed by the value of each slot there */
+    const ScType *result_type; /* set for a function's SCOPE only */
+    int result_slot;
+};
+
+typedef struct {
+    ScGraph *graph;
+    const ScModule *module;
+    const ScSource *source;
+    const GPtrArray *tile_names;
+    ScBinding *bindings;
+    char *failure;
+    bool is_users_fault; /* the failure is an error, not a limit of ours */
+
+    char *free_bytes;
+    size_t free_size;
+    int value_count;
+    size_t steps;
+
+    const ScInstruction *instruction;
+    int site;
+    const ScCall *call;
+    GPtrArray *pending; /* the values of the open blocks, outermost first */
+    GPtrArray *state;   /* each slot's value */
+    GArray *slots;      /* ScSlot */
+    ScOpen *open;       /* the innermost open construct */
+    ScNode *loop;
+    const ScType *void_type;
+    const ScType *bool_type;
+    const ScType *int_type;
+    const ScValue *small_ints[16];
+} ScBuilder;
+
+/* The graph's members are const for its readers, not for its builder. */
+static inline ScNode *sc_node(const ScValue *value)
+{
+    return (ScNode *)value;
+}
+
+static inline ScTypeInfo *sc_type_info(const ScType *type)
+{
+    return (ScTypeInfo *)type;
+}
+
+static inline ScPrecision sc_decor_precision(const ScDecor *decor)
+{
+    return decor->is_relaxed ? SC_PRECISION_MEDIUM : SC_PRECISION_HIGH;
+}
+
+/* builder.c */
+void sc_builder_fail(ScBuilder *b, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool sc_builder_spend(ScBuilder *b, size_t steps);
+void *sc_builder_alloc(ScBuilder *b, size_t size);
+#define SC_NEW(b, Type, count) ((Type *)sc_builder_alloc(b, sizeof(Type) * (size_t)(count)))
+const char *sc_builder_text(ScBuilder *b, const char *text, size_t length);
+void sc_visit(ScBuilder *b, const ScInstruction *instruction);
+ScBinding *sc_binding(ScBuilder *b, uint32_t id);
+const ScType *sc_type_of(ScBuilder *b, uint32_t id);
+const ScValue *sc_operand(ScBuilder *b, int word);
+const ScValue *sc_value_of(ScBuilder *b, uint32_t id);
+
+/* emit.c. sc_make() leaves the value out of any block, and its arguments to be filled in. */
+ScValue *sc_make(ScBuilder *b, ScOp op, const ScType *type, int arg_count);
+ScValue *sc_emit(ScBuilder *b, ScOp op, const ScType *type, int arg_count, const ScValue *const *args);
+#define SC_EMIT(b, op, type, ...)                                                                                      \
+    sc_emit(b, op, type, G_N_ELEMENTS(((const ScValue *[]){__VA_ARGS__})), (const ScValue *[]){__VA_ARGS__})
+ScValue *sc_make_phi(ScBuilder *b, ScNode *construct, const ScType *type);
+const ScValue *sc_resolve(const ScValue *value);
+const ScValue *sc_visible(ScBuilder *b, const ScValue *value);
+bool sc_is_in_closed_loop(const ScValue *value);
+const ScValue *sc_undefined(ScBuilder *b, const ScType *type);
+const ScValue *sc_number(ScBuilder *b, const ScType *type, double number);
+const ScValue *sc_index(ScBuilder *b, uint32_t index);
+int sc_constant_index(const ScValue *index);
+const ScValue *sc_extract(ScBuilder *b, const ScValue *whole, const ScValue *index);
+const ScValue *sc_insert(ScBuilder *b, const ScValue *whole, const ScValue *const *path, int length,
+                         const ScValue *part, const ScSlot *slot);
+const ScValue *sc_regroup(ScBuilder *b, const ScValue *vector, const ScType *type, const uint8_t *components);
+
+/* types.c, constants.c and variables.c */
+const ScType *sc_scalar_type(ScBuilder *b, ScBase base, int bits);
+const ScType *sc_sequence_type(ScBuilder *b, ScTypeKind kind, const ScType *element, int length);
+bool sc_declare_type(ScBuilder *b);
+bool sc_declare_constant(ScBuilder *b);
+ScVariable *sc_variable_new(ScBuilder *b, const char *name, ScVariableKind kind, const ScType *type);
+const ScType *sc_pointee(ScBuilder *b, uint32_t pointer_type);
+void sc_declare_global(ScBuilder *b);
+ScPointer *sc_declare_reference(ScBuilder *b, uint32_t pointer_type);
+void sc_assign_locations(ScGraph *graph, ScVariableKind kind);
+
+/* memory.c */
+void sc_mark_indexed_arrays(ScBuilder *b);
+int sc_add_slots(ScBuilder *b, const ScType *type, ScVariable *variable, ScPrecision precision);
+const ScValue *sc_read_slots(ScBuilder *b, const ScType *type, int slot);
+void sc_write_slots(ScBuilder *b, const ScType *type, int slot, const ScValue *value, bool is_assignment);
+const ScPointer *sc_pointer_of(ScBuilder *b, uint32_t id);
+void sc_access_chain(ScBuilder *b);
+const ScValue *sc_load(ScBuilder *b, const ScPointer *pointer);
+void sc_store(ScBuilder *b, const ScPointer *pointer, const ScValue *value);
+ScValue *sc_access(ScBuilder *b, ScOp op, const ScPointer *pointer, int operand_count, const ScValue *const *operands);
+const ScValue *sc_narrow_load(ScBuilder *b, const ScValue *load, const ScValue *index);
+
+/* opcodes.c: SC_OP_CONSTANT where there is no such operation. */
+ScOp sc_op_of_opcode(uint32_t opcode);
+ScOp sc_op_of_glsl_function(uint32_t function);
+
+/* instructions.c and textures.c: each translates b->instruction. sc_translate_texture() gives NULL for others. */
+void sc_translate(ScBuilder *b);
+const ScValue *sc_translate_texture(ScBuilder *b);
+const ScValue *sc_translate_image_atomic(ScBuilder *b, const ScInstruction *texel, const ScValue *const operands[2]);
+
+/* constructs.c. sc_close() says whether anything leaves the construct. */
+void sc_open(ScBuilder *b, ScOpen *open, ScOp op, const ScValue *condition, uint32_t label);
+bool sc_close(ScBuilder *b, ScOpen *open);
+const ScBlock *sc_close_block(ScBuilder *b, guint start);
+void sc_exit(ScBuilder *b, ScOpen *target);
+void sc_repeat(ScBuilder *b, const ScOpen *loop);
+
+/* control.c and calls.c. Those that return bool say whether control can go on afterwards. */
+bool sc_run_function(ScBuilder *b, const ScInstruction *first_label, const ScType *result_type, int result_slot,
+                     guint outer_slots);
+bool sc_inline_call(ScBuilder *b);
+void sc_run_entry_point(ScBuilder *b, uint32_t function);
+
+/* layout.c, facts.c and trips.c, in the order that they run on the finished tree. */
+void sc_lay_out(ScBuilder *b);
+void sc_find_facts(ScGraph *graph);
+void sc_count_trips(ScGraph *graph);
+
+/* fold.c: one component of a scalar or vector, given the value of `counter` (which may be NULL). */
+bool sc_evaluate(const ScValue *value, int component, const ScValue *counter, double count, double *number);

@@ -1,0 +1,93 @@
+/* glslang gives lines to statements but not to declarations, so those are looked for in the preprocessed text. In text
+ * that compiles, a name that follows another name is being declared. */
+#include "parsers/shader/front_end.h"
+
+typedef struct {
+    GHashTable *lines;        /* "scope name" to a GArray of lines. The scope is a function, a block or nothing */
+    const ScGlslToken *scope; /* NULL at file scope */
+    int braces;
+    int brackets;
+    int list_brackets; /* where a comma goes on to another declarator, else SC_UNKNOWN */
+} Scan;
+
+static void record(Scan *scan, const ScGlslToken *scope, const ScGlslToken *name)
+{
+    char *key =
+        g_strdup_printf("%.*s %.*s", scope ? scope->length : 0, scope ? scope->text : "", name->length, name->text);
+    GArray *lines = g_hash_table_lookup(scan->lines, key);
+    if (lines)
+        g_free(key);
+    else
+        g_hash_table_insert(scan->lines, key, lines = g_array_new(false, false, sizeof(int)));
+    g_array_append_val(lines, name->line);
+}
+
+static bool follows_type(const Scan *scan, const ScGlslToken *before)
+{
+    if (sc_glsl_token_is_word(before))
+        return !sc_glsl_token_is(before, "return") && !sc_glsl_token_is(before, "else") &&
+               !sc_glsl_token_is(before, "do") && !sc_glsl_token_is(before, "invariant");
+    return *before->text == ']' || (*before->text == '}' && scan->braces == 0) ||
+           (*before->text == ',' && scan->brackets == scan->list_brackets);
+}
+
+static void read_name(Scan *scan, const ScGlslToken *name)
+{
+    const char next = *name[1].text;
+    if (!next || !strchr(";,=[(){", next) || !follows_type(scan, name - 1))
+        return;
+    if (next != '(' && next != '{') {
+        record(scan, scan->scope, name);
+        scan->list_brackets = scan->brackets;
+    } else if (scan->braces == 0 && scan->brackets == 0) {
+        scan->scope = name;
+        record(scan, next == '(' ? name : NULL, name);
+    }
+}
+
+static void read_punctuation(Scan *scan, char mark)
+{
+    scan->braces += (mark == '{') - (mark == '}');
+    scan->brackets += (mark == '(' || mark == '[') - (mark == ')' || mark == ']');
+    if (mark == ';' || mark == '{' || scan->brackets < scan->list_brackets)
+        scan->list_brackets = SC_UNKNOWN;
+    if ((mark == ';' || mark == '}') && scan->braces == 0)
+        scan->scope = NULL;
+}
+
+/* Of several with one name in one function, the last that is not past the variable's first use. */
+static int find_line(const Scan *scan, const ScVariable *variable)
+{
+    const char *scope = variable->block ? variable->block->name : variable->function ? variable->function : "";
+    g_autofree char *key = g_strconcat(scope, " ", variable->name, NULL);
+    const GArray *lines = g_hash_table_lookup(scan->lines, key);
+    if (!lines)
+        return SC_UNKNOWN;
+    guint i = 0;
+    while (variable->function && i + 1 < lines->len && g_array_index(lines, int, i + 1) <= variable->line)
+        i++;
+    return g_array_index(lines, int, i);
+}
+
+void sc_find_declarations(ScGraph *graph)
+{
+    if (!graph->preprocessed)
+        return;
+    g_autoptr(GArray) tokens = sc_glsl_tokens(graph->preprocessed);
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    Scan scan = {.lines = lines, .list_brackets = SC_UNKNOWN};
+    for (guint i = 1; i + 1 < tokens->len; i++) {
+        const ScGlslToken *token = &g_array_index(tokens, ScGlslToken, i);
+        if (sc_glsl_token_is_word(token))
+            read_name(&scan, token);
+        else
+            read_punctuation(&scan, *token->text);
+    }
+    SC_EACH (ScVariable, variable, graph->variables)
+        variable->line = find_line(&scan, variable);
+    /* What an `inout` output starts as is read where it is declared. */
+    SC_EACH (ScValue, value, graph->values) {
+        if (value->op == SC_OP_LOAD && value->line == SC_UNKNOWN)
+            value->line = value->variable->line;
+    }
+}

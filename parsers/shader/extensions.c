@@ -1,0 +1,209 @@
+/* The extensions that Mali drivers have and glslang lacks, rewritten as GLSL that costs the same. Lines keep their
+ * numbers. glslang refuses both an unknown `#extension` and a macro that starts with GL_, so for its preprocessor the
+ * directive becomes a pragma and the name starts with SC_. */
+#include "parsers/shader/front_end.h"
+
+typedef enum {
+    NOTHING = 0, /* it only lifts a limit, or adds nothing to the language */
+    FETCH = 1 << 0,
+    FETCH_COLOUR = 1 << 1,
+    FETCH_DEPTH = 1 << 2,
+    LOCAL_STORAGE = 1 << 3,
+} Feature;
+
+static const struct {
+    const char *name;
+    Feature feature;
+} extensions[] = {
+    {"_EXT_shader_framebuffer_fetch", FETCH},
+    {"_EXT_shader_framebuffer_fetch_non_coherent", FETCH},
+    {"_ARM_shader_framebuffer_fetch", FETCH_COLOUR},
+    {"_ARM_shader_framebuffer_fetch_depth_stencil", FETCH_DEPTH},
+    {"_EXT_shader_pixel_local_storage", LOCAL_STORAGE},
+    {"_EXT_shader_pixel_local_storage2", LOCAL_STORAGE},
+    {"_EXT_draw_buffers", NOTHING},
+    {"_NV_draw_buffers", NOTHING},
+    {"_OVR_multiview_multisampled_render_to_texture", NOTHING},
+};
+
+static const struct {
+    const char *name;
+    Feature feature;
+    const char *type;
+    const char *size;
+} fetches[] = {
+    {"gl_LastFragData", FETCH, "vec4", "[gl_MaxDrawBuffers]"},
+    {"gl_LastFragColorARM", FETCH_COLOUR, "vec4", ""},
+    {"gl_LastFragDepthARM", FETCH_DEPTH, "float", ""},
+    {"gl_LastFragStencilARM", FETCH_DEPTH, "int", ""},
+};
+
+/* The extension whose name, after its first two letters, is at `text`. */
+static int extension_at(const char *text)
+{
+    for (int i = 0; i < (int)G_N_ELEMENTS(extensions); i++) {
+        const size_t length = strlen(extensions[i].name);
+        if (strncmp(text, extensions[i].name, length) == 0 && !g_ascii_isalnum(text[length]) && text[length] != '_')
+            return i;
+    }
+    return SC_UNKNOWN;
+}
+
+static void overwrite(char *text, const char *replacement)
+{
+    while (*replacement)
+        *text++ = *replacement++;
+}
+
+char *sc_extensions_hide(const char *text, GString *preamble)
+{
+    char *hidden = NULL;
+    for (const char *at = strstr(text, "GL_"); at; at = strstr(at + 1, "GL_")) {
+        const int extension = extension_at(at + 2);
+        if (extension == SC_UNKNOWN || (at > text && (g_ascii_isalnum(at[-1]) || at[-1] == '_')))
+            continue;
+        if (!hidden)
+            hidden = g_strdup(text);
+        char *name = hidden + (at - text), *before = name;
+        overwrite(name, "SC");
+        while (before > hidden && (before[-1] == ' ' || before[-1] == '\t'))
+            before--;
+        const size_t length = strlen("extension");
+        if ((size_t)(before - hidden) >= length && g_str_has_prefix(before - length, "extension"))
+            overwrite(before - length, "pragma   ");
+    }
+    for (size_t i = 0; hidden && i < G_N_ELEMENTS(extensions); i++)
+        g_string_append_printf(preamble, "#define SC%s 1\n", extensions[i].name);
+    return hidden;
+}
+
+static Feature enabled_features(const char *preprocessed)
+{
+    static const char pragma[] = "#pragma SC";
+    unsigned features = 0;
+    for (const char *at = strstr(preprocessed, pragma); at; at = strstr(at + 1, pragma)) {
+        const char *name = at + strlen(pragma);
+        const int extension = extension_at(name);
+        if (extension != SC_UNKNOWN && !g_str_has_prefix(name + strlen(extensions[extension].name), ":disable"))
+            features |= extensions[extension].feature;
+    }
+    return features;
+}
+
+typedef struct {
+    GString *out;
+    const char *copied; /* how far the text has been written out */
+    GPtrArray *tile_names;
+} Rewrite;
+
+static void replace(Rewrite *rewrite, const ScGlslToken *token, const char *text)
+{
+    g_string_append_len(rewrite->out, rewrite->copied, token->text - rewrite->copied);
+    g_string_append(rewrite->out, text);
+    rewrite->copied = token->text + token->length;
+}
+
+static void add_tile_name(Rewrite *rewrite, const ScGlslToken *name)
+{
+    g_ptr_array_add(rewrite->tile_names, g_strndup(name->text, (size_t)name->length));
+}
+
+/* Drops `layout(...)`, and returns its last token. */
+static const ScGlslToken *drop_layout(Rewrite *rewrite, const ScGlslToken *token)
+{
+    for (; token[1].length && *token->text != ')'; token++)
+        replace(rewrite, token, " ");
+    replace(rewrite, token, " ");
+    return token;
+}
+
+static void lower_inout(Rewrite *rewrite, const ScGlslToken *token)
+{
+    replace(rewrite, token, "out");
+    for (; token->length && *token->text != ';'; token++)
+        if (sc_glsl_token_is_word(token) && token[1].length && strchr(";,[", *token[1].text))
+            add_tile_name(rewrite, token);
+}
+
+static bool is_local_storage(const ScGlslToken *token)
+{
+    return sc_glsl_token_is(token, "__pixel_localEXT") || sc_glsl_token_is(token, "__pixel_local_inEXT") ||
+           sc_glsl_token_is(token, "__pixel_local_outEXT");
+}
+
+/* A block with an instance name becomes a global struct, and one without becomes a global for each member. */
+static const ScGlslToken *lower_local_storage(Rewrite *rewrite, const ScGlslToken *keyword)
+{
+    const ScGlslToken *end = keyword;
+    while (end->length && *end->text != '}')
+        end++;
+    if (!end->length || end - keyword < 3 || *keyword[2].text != '{')
+        return keyword;
+    const bool has_instance = sc_glsl_token_is_word(end + 1);
+    replace(rewrite, keyword, has_instance ? "struct" : "");
+    for (const ScGlslToken *token = keyword + 1; token <= end; token++) {
+        if (sc_glsl_token_is(token, "layout"))
+            token = drop_layout(rewrite, token);
+        else if (!has_instance && (token <= keyword + 2 || token == end))
+            replace(rewrite, token, "");
+        else if (!has_instance && sc_glsl_token_is_word(token) && strchr(";,[", *token[1].text))
+            add_tile_name(rewrite, token);
+    }
+    if (has_instance)
+        add_tile_name(rewrite, end + 1);
+    else if (*end[1].text == ';')
+        replace(rewrite, ++end, "");
+    return end;
+}
+
+/* A use becomes the name of a global. A redeclaration, which sets the precision, declares that global itself. */
+static void lower_fetch(Rewrite *rewrite, const ScGlslToken *token, size_t fetch, bool is_declaration,
+                        GString *preamble)
+{
+    g_autofree char *name = g_strconcat(SC_STAND_IN, fetches[fetch].name + strlen("gl_"), NULL);
+    if (!sc_texts_has(rewrite->tile_names, name) && !is_declaration)
+        g_string_append_printf(preamble, "%s %s %s%s;\n", fetches[fetch].feature == FETCH_DEPTH ? "highp" : "mediump",
+                               fetches[fetch].type, name, fetches[fetch].size);
+    sc_texts_add(rewrite->tile_names, name);
+    replace(rewrite, token, name);
+}
+
+/* `layout(noncoherent)`, or that word among others. */
+static const ScGlslToken *drop_noncoherent(Rewrite *rewrite, const ScGlslToken *token)
+{
+    if (sc_glsl_token_is(token, "layout") && *token[1].text == '(' && sc_glsl_token_is(token + 2, "noncoherent") &&
+        *token[3].text == ')')
+        return drop_layout(rewrite, token);
+    const bool is_first = sc_glsl_token_is(token, "noncoherent") && *token[1].text == ',';
+    if (!is_first && !(*token->text == ',' && sc_glsl_token_is(token + 1, "noncoherent")))
+        return token;
+    replace(rewrite, token, "");
+    replace(rewrite, token + 1, "");
+    return token + 1;
+}
+
+char *sc_extensions_lower(const char *preprocessed, GString *preamble, GPtrArray *tile_names)
+{
+    const Feature features = enabled_features(preprocessed);
+    if (!features)
+        return NULL;
+    g_autoptr(GArray) tokens = sc_glsl_tokens(preprocessed);
+    Rewrite rewrite = {.out = g_string_new(""), .copied = preprocessed, .tile_names = tile_names};
+    int depth = 0;
+    const ScGlslToken *first = &g_array_index(tokens, ScGlslToken, 0);
+    for (const ScGlslToken *token = first; token->length; token++) {
+        const char mark = *token->text;
+        depth += (mark == '(' || mark == '{') - (mark == ')' || mark == '}');
+        for (size_t i = 0; i < G_N_ELEMENTS(fetches); i++)
+            if (features & fetches[i].feature && sc_glsl_token_is(token, fetches[i].name))
+                lower_fetch(&rewrite, token, i, token > first && sc_glsl_token_is(token - 1, fetches[i].type),
+                            preamble);
+        if (features & FETCH && depth == 0 && sc_glsl_token_is(token, "inout"))
+            lower_inout(&rewrite, token);
+        else if (features & LOCAL_STORAGE && is_local_storage(token))
+            token = lower_local_storage(&rewrite, token);
+        else if (features & FETCH)
+            token = drop_noncoherent(&rewrite, token);
+    }
+    return g_string_free(g_string_append(rewrite.out, rewrite.copied), false);
+}

@@ -1,0 +1,154 @@
+/* Runs glslang in this process.
+ *
+ * OpenGL's dialects are parsed with no SPIR-V target, so that each is held to its own rules, and ESSL 1.00 and legacy
+ * GLSL need no rewriting. glslang still writes SPIR-V for them. No driver would take it, but the graph needs no more.
+ */
+#include "parsers/shader/glslang.h"
+
+#include <glslang/Include/glslang_c_interface.h>
+#include <glslang/Public/resource_limits_c.h>
+#include <stdlib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_shader_t, glslang_shader_delete)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_program_t, glslang_program_delete)
+
+/* Limits are for a device to judge, so the low ones are raised. */
+static const glslang_resource_t *start_glslang(void)
+{
+    static glslang_resource_t limits;
+    static gsize is_started;
+    if (g_once_init_enter(&is_started)) {
+        glslang_initialize_process();
+        limits = *glslang_default_resource();
+        limits.max_draw_buffers = 8;
+        limits.max_atomic_counter_bindings = 64;
+        limits.max_combined_texture_image_units = 1024;
+        limits.max_compute_work_group_size_z = 1024;
+        limits.min_program_texel_offset = -32;
+        limits.max_program_texel_offset = 31;
+        g_once_init_leave(&is_started, 1);
+    }
+    return &limits;
+}
+
+int sc_glsl_version(const char *text)
+{
+    text += strspn(text, " \t");
+    if (*text++ != '#')
+        return 0;
+    text += strspn(text, " \t");
+    return g_str_has_prefix(text, "version") ? (int)(strtol(text + strlen("version"), NULL, 10) & 0xffff) : 0;
+}
+
+bool sc_glsl_version_is_es(int version)
+{
+    return version == 100 || version == 300 || version == 310 || version == 320;
+}
+
+static glslang_input_t describe(ScStage stage, ScDialect dialect)
+{
+    const bool is_vulkan = dialect.api == SC_API_VULKAN;
+    return (glslang_input_t){
+        .language = GLSLANG_SOURCE_GLSL,
+        .stage = stage == SC_STAGE_VERTEX     ? GLSLANG_STAGE_VERTEX
+                 : stage == SC_STAGE_FRAGMENT ? GLSLANG_STAGE_FRAGMENT
+                                              : GLSLANG_STAGE_COMPUTE,
+        .client = is_vulkan ? GLSLANG_CLIENT_VULKAN : GLSLANG_CLIENT_NONE,
+        .client_version = GLSLANG_TARGET_VULKAN_1_2,
+        .target_language = is_vulkan ? GLSLANG_TARGET_SPV : GLSLANG_TARGET_NONE,
+        .target_language_version = GLSLANG_TARGET_SPV_1_5,
+        .default_version = dialect.version,
+        .default_profile = GLSLANG_NO_PROFILE,
+        .messages = is_vulkan ? GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT : GLSLANG_MSG_DEFAULT_BIT,
+        .resource = start_glslang(),
+    };
+}
+
+static void add_defines(GString *preamble, const GPtrArray *defines)
+{
+    SC_EACH (const char, define, defines) {
+        const int length = (int)strcspn(define, "=");
+        g_autofree char *value = g_strdelimit(g_strdup(define[length] ? define + length + 1 : "1"), "\r\n", ' ');
+        g_string_append_printf(preamble, "#define %.*s %s\n", length, define, value);
+    }
+}
+
+/* The shader points at `input` and `preamble` until it is parsed. */
+static glslang_shader_t *preprocess(const glslang_input_t *input, const char *preamble, GString *log)
+{
+    g_autoptr(glslang_shader_t) shader = glslang_shader_create(input);
+    glslang_shader_set_options(shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
+    glslang_shader_set_preamble(shader, preamble);
+    if (glslang_shader_preprocess(shader, input))
+        return g_steal_pointer(&shader);
+    g_string_append(log, glslang_shader_get_info_log(shader));
+    return NULL;
+}
+
+static GBytes *generate(glslang_shader_t *shader, const glslang_input_t *input, GString *log)
+{
+    g_autoptr(glslang_program_t) program = glslang_program_create();
+    glslang_program_add_shader(program, shader);
+    if (!glslang_program_link(program, (int)input->messages)) {
+        g_string_append(log, glslang_program_get_info_log(program));
+        return NULL;
+    }
+    glslang_program_set_source_file(program, input->stage, "shader");
+    glslang_spv_options_t options = {.generate_debug_info = true, .disable_optimizer = true};
+    glslang_program_SPIRV_generate_with_options(program, input->stage, &options);
+    const char *gaps = glslang_program_SPIRV_get_messages(program);
+    if (gaps && strstr(gaps, SC_GLSLANG_GAP)) {
+        g_string_append(log, gaps);
+        return NULL;
+    }
+    return g_bytes_new(glslang_program_SPIRV_get_ptr(program),
+                       glslang_program_SPIRV_get_size(program) * sizeof(uint32_t));
+}
+
+/* glslang gives no offsets in blocks of the default layout, which drivers lay out as std140 and std430. */
+static void add_default_layouts(GString *preamble, ScDialect dialect, const char *text)
+{
+    const bool is_es = sc_glsl_version_is_es(dialect.version);
+    if (dialect.api == SC_API_VULKAN)
+        return;
+    if (dialect.version >= 140)
+        g_string_append(preamble, "layout(std140) uniform;\n");
+    if (dialect.version >= (is_es ? 310 : 430) && strstr(text, "buffer"))
+        g_string_append(preamble, "layout(std430) buffer;\n");
+}
+
+bool sc_glslang_compile(const ScSource *source, const char *text, ScDialect dialect, ScCompiled *compiled, GString *log)
+{
+    g_autoptr(GString) macros = g_string_new("");
+    g_autoptr(GString) declarations = g_string_new("");
+    add_defines(macros, source->defines);
+    const int stated = sc_glsl_version(text);
+    glslang_input_t input = describe(source->stage, dialect);
+    dialect.version = stated ? stated : dialect.version;
+    const bool is_gles = dialect.api != SC_API_VULKAN && sc_glsl_version_is_es(dialect.version);
+    g_autofree char *hidden = is_gles ? sc_extensions_hide(text, macros) : NULL;
+    input.code = hidden ? hidden : text;
+    g_autoptr(glslang_shader_t) shader = preprocess(&input, macros->str, log);
+    if (!shader)
+        return false;
+    sc_set_text(&compiled->preprocessed, glslang_shader_get_preprocessed_code(shader));
+    compiled->api = dialect.api;
+    compiled->has_precision = is_gles || dialect.api == SC_API_VULKAN;
+
+    g_ptr_array_set_size(compiled->tile_names, 0);
+    g_autofree char *lowered = hidden && source->stage == SC_STAGE_FRAGMENT
+                                   ? sc_extensions_lower(compiled->preprocessed, declarations, compiled->tile_names)
+                                   : NULL;
+    if (lowered) {
+        g_clear_pointer(&shader, glslang_shader_delete);
+        input.code = lowered;
+        if (!(shader = preprocess(&input, "", log)))
+            return false;
+    }
+    add_default_layouts(declarations, dialect, compiled->preprocessed);
+    glslang_shader_set_preamble(shader, declarations->str);
+    const bool is_parsed = glslang_shader_parse(shader, &input);
+    g_string_append(log, glslang_shader_get_info_log(shader));
+    compiled->spirv = is_parsed ? generate(shader, &input, log) : NULL;
+    return compiled->spirv != NULL;
+}
