@@ -125,7 +125,7 @@ struct ScVariable {
     ScBuiltin builtin;
     const ScVariable *block; /* the interface block that it is a member of, or NULL */
     bool is_block;           /* its name is then the block's, not the instance's */
-    bool is_loose;           /* a uniform outside any block in the source, or the block that gathers those */
+    bool is_loose;           /* a uniform outside any block; it has no offset */
     int offset;              /* bytes into its block, or SC_UNKNOWN */
     int location;            /* of an input or output, or SC_UNKNOWN. Made up where the source gives none */
     bool is_flat;
@@ -241,7 +241,7 @@ typedef struct ScGraph {
     /* The source after preprocessing, in its own dialect and with its own line numbers. NULL for SPIR-V. */
     const char *preprocessed;
 
-    const ScBlock *body; /* ends in an EXIT with no target */
+    const ScBlock *body; /* ends in an EXIT with no target, unless no thread gets that far */
     /* ScValue: the constants, then all others in program order. Arguments come before their users, except for a
      * LOOP_PHI's second. */
     GPtrArray *values;

@@ -180,7 +180,7 @@ static ScGraph *graph_new(const ScCompiled *compiled)
 
 static void translate_module(ScBuilder *b)
 {
-    b->void_type = &SC_NEW(b, ScTypeInfo, 1)->type;
+    b->void_type = &SC_ALLOC(b, ScTypeInfo, 1)->type;
     b->bool_type = sc_scalar_type(b, SC_BASE_BOOL, 32);
     b->int_type = sc_scalar_type(b, SC_BASE_INT, 32);
     const uint32_t entry = choose_entry_point(b);

@@ -129,7 +129,7 @@ static inline ScPrecision sc_decor_precision(const ScDecor *decor)
 void sc_builder_fail(ScBuilder *b, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool sc_builder_spend(ScBuilder *b, size_t steps);
 void *sc_builder_alloc(ScBuilder *b, size_t size);
-#define SC_NEW(b, Type, count) ((Type *)sc_builder_alloc(b, sizeof(Type) * (size_t)(count)))
+#define SC_ALLOC(b, Type, count) ((Type *)sc_builder_alloc(b, sizeof(Type) * (size_t)(count)))
 const char *sc_builder_text(ScBuilder *b, const char *text, size_t length);
 void sc_visit(ScBuilder *b, const ScInstruction *instruction);
 ScBinding *sc_binding(ScBuilder *b, uint32_t id);

@@ -53,7 +53,7 @@ static void declare_local(ScBuilder *b, const ScInstruction *local, const ScInst
     const ScDecor *decor = sc_module_decor(b->module, local->result);
     const bool is_temporary = b->graph->preprocessed && (!*decor->name || g_str_equal(decor->name, "indexable") ||
                                                          g_str_equal(decor->name, "arg"));
-    ScPointer *pointer = sc_binding(b, local->result)->pointer = SC_NEW(b, ScPointer, 1);
+    ScPointer *pointer = sc_binding(b, local->result)->pointer = SC_ALLOC(b, ScPointer, 1);
     pointer->type = sc_pointee(b, local->type);
     pointer->variable = is_temporary ? NULL : declare(b, local, function, SC_VARIABLE_LOCAL);
     pointer->slot = sc_add_slots(b, pointer->type, pointer->variable, sc_decor_precision(decor));
@@ -101,7 +101,7 @@ static const ScInstruction *find_function(ScBuilder *b, uint32_t id)
 static bool run_inlined(ScBuilder *b, const ScInstruction *function, const ScValue **result)
 {
     const ScInstruction *site = b->instruction;
-    ScCall *call = SC_NEW(b, ScCall, 1);
+    ScCall *call = SC_ALLOC(b, ScCall, 1);
     *call = (ScCall){.function = function_name(b, function->result),
                      .caller = b->call,
                      .line = b->call && b->graph->preprocessed ? site->line : SC_UNKNOWN};

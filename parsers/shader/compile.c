@@ -97,8 +97,21 @@ static bool retry_as_desktop(const ScSource *source, ScCompiled *compiled, ScRes
     return false;
 }
 
+/* glslang would say so too, but on stdout, and it would spoil its tables for the shaders that follow. */
+static bool is_too_old(const ScSource *source, ScResult *outcome)
+{
+    const int version = sc_glsl_version(sc_source_text(source));
+    if (source->stage != SC_STAGE_COMPUTE || version == 310 || version == 320 || version >= 420)
+        return false;
+    sc_result_refuse(outcome, SC_STATUS_ERROR, "the shader did not compile");
+    sc_result_add_message(outcome, SC_SEVERITY_ERROR, 1, "a compute shader needs #version 310 es, 420 or later");
+    return true;
+}
+
 bool sc_compile_glsl(const ScSource *source, ScCompiled *compiled, ScResult *outcome)
 {
+    if (is_too_old(source, outcome))
+        return false;
     const char *text = sc_source_text(source);
     const bool is_vulkan = source->api == SC_API_VULKAN;
     g_autoptr(GString) log = g_string_new("");

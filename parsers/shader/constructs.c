@@ -3,9 +3,9 @@
 
 const ScBlock *sc_close_block(ScBuilder *b, guint start)
 {
-    ScBlock *block = SC_NEW(b, ScBlock, 1);
+    ScBlock *block = SC_ALLOC(b, ScBlock, 1);
     block->count = (int)(b->pending->len - start);
-    block->values = SC_NEW(b, const ScValue *, block->count);
+    block->values = SC_ALLOC(b, const ScValue *, block->count);
     for (int i = 0; i < block->count; i++)
         block->values[i] = b->pending->pdata[start + (guint)i];
     g_ptr_array_set_size(b->pending, (int)start);
@@ -137,7 +137,7 @@ bool sc_close(ScBuilder *b, ScOpen *open)
     b->open = open->outer;
 
     const bool is_left = construct->exit_count > 0 && !b->failure;
-    construct->exits = SC_NEW(b, const ScValue *, construct->exit_count);
+    construct->exits = SC_ALLOC(b, const ScValue *, construct->exit_count);
     for (size_t i = 0; i < (size_t)construct->exit_count; i++)
         construct->exits[i] = open->exits->pdata[i * (open->slot_count + 1)];
     for (guint slot = open->slot_count; is_left && slot-- > 0;)

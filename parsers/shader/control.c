@@ -228,7 +228,7 @@ static bool run_loop(ScBuilder *b, uint32_t header, const ScInstruction *merge)
     ScOpen loop, iteration, body;
     sc_visit(b, merge);
     sc_open(b, &loop, SC_OP_LOOP, NULL, sc_word(merge, 1));
-    ScLoop *facts = SC_NEW(b, ScLoop, 1);
+    ScLoop *facts = SC_ALLOC(b, ScLoop, 1);
     facts->forbids_unrolling = sc_word(merge, 3) & SpvLoopControlDontUnrollMask;
     loop.node->value.loop = facts;
     sc_open(b, &iteration, SC_OP_SCOPE, NULL, header);

@@ -11,12 +11,12 @@ ScValue *sc_make(ScBuilder *b, ScOp op, const ScType *type, int arg_count)
         sc_builder_fail(b, "with its calls inlined, the shader is over the limit of %d values", SC_MAX_VALUES);
     if (type->scalars > SC_MAX_SCALARS)
         sc_builder_fail(b, "a variable is over the limit of %d components", SC_MAX_SCALARS);
-    ScNode *node = SC_NEW(b, ScNode, 1);
+    ScNode *node = SC_ALLOC(b, ScNode, 1);
     ScValue *value = &node->value;
     value->op = op;
     value->type = type;
     value->arg_count = arg_count;
-    value->args = arg_count ? SC_NEW(b, const ScValue *, arg_count) : NULL;
+    value->args = arg_count ? SC_ALLOC(b, const ScValue *, arg_count) : NULL;
     value->offset = SC_UNKNOWN;
     value->line = SC_UNKNOWN;
     value->call = b->call;

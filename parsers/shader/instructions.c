@@ -1,7 +1,6 @@
 /* Translates the instructions that neither declare nor branch. */
 #include "parsers/shader/builder.h"
 
-#include <spirv-tools/libspirv.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 static const ScType *result_type(ScBuilder *b)
@@ -22,7 +21,7 @@ static ScValue *emit_operands(ScBuilder *b, ScOp op, int first)
 static const ScValue *refuse(ScBuilder *b)
 {
     sc_builder_fail(b, "the shader uses SPIR-V's Op%s, which the estimator does not model",
-                    spvOpcodeString(b->instruction->opcode));
+                    sc_opcode_name(b->instruction->opcode));
     return sc_undefined(b, result_type(b));
 }
 

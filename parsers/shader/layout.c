@@ -133,7 +133,7 @@ static void list_users(ScBuilder *b, const ScCall *entry)
         }
     }
     SC_EACH (ScValue, value, b->graph->values) {
-        value->users = SC_NEW(b, const ScValue *, value->user_count);
+        value->users = SC_ALLOC(b, const ScValue *, value->user_count);
         value->user_count = 0;
     }
     SC_EACH (const ScValue, value, b->graph->values) {

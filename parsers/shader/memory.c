@@ -114,10 +114,10 @@ void sc_write_slots(ScBuilder *b, const ScType *type, int slot, const ScValue *v
 
 static ScPointer *extend(ScBuilder *b, const ScPointer *base, int more)
 {
-    ScPointer *pointer = SC_NEW(b, ScPointer, 1);
+    ScPointer *pointer = SC_ALLOC(b, ScPointer, 1);
     *pointer = *base;
     pointer->length += more;
-    pointer->path = SC_NEW(b, const ScValue *, pointer->length);
+    pointer->path = SC_ALLOC(b, const ScValue *, pointer->length);
     for (int i = 0; i < base->length; i++)
         pointer->path[i] = base->path[i];
     return pointer;

@@ -56,6 +56,9 @@ const ScDecor *sc_module_decor(const ScModule *module, uint32_t id);
 const ScDecor *sc_module_member_decor(const ScModule *module, uint32_t id, int member);
 const char *sc_instruction_string(const ScInstruction *instruction, int index);
 
+/* Without its "Op". It is in spirv.c, as libspirv.h defines a constant and so can be included only once. */
+const char *sc_opcode_name(SpvOp opcode);
+
 static inline uint32_t sc_word(const ScInstruction *instruction, int index)
 {
     return index < instruction->count ? instruction->words[index] : 0;

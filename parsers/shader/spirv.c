@@ -1,8 +1,13 @@
 /* SPIR-V input, which is validated before anything else reads it. */
 #include "parsers/shader/front_end.h"
+#include "parsers/shader/module.h"
 
 #include <spirv-tools/libspirv.h>
-#include <spirv/unified1/spirv.h>
+
+const char *sc_opcode_name(SpvOp opcode)
+{
+    return spvOpcodeString(opcode);
+}
 
 /* What the validator says of a module that is newer than it is. */
 static bool is_too_new(const char *complaint)

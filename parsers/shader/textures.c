@@ -75,7 +75,7 @@ static int add_operands(ScBuilder *b, Call *call, const char *roles, int word)
 
 static Call begin(ScBuilder *b, const ScValue *image)
 {
-    Call call = {.texture = SC_NEW(b, ScTexture, 1)};
+    Call call = {.texture = SC_ALLOC(b, ScTexture, 1)};
     call.texture->type = image->type;
     add(b, &call, 'x', image);
     return call;

@@ -8,7 +8,7 @@ static int saturate(int64_t count)
 
 static ScTypeInfo *type_new(ScBuilder *b, ScTypeKind kind)
 {
-    ScTypeInfo *info = SC_NEW(b, ScTypeInfo, 1);
+    ScTypeInfo *info = SC_ALLOC(b, ScTypeInfo, 1);
     info->type = (ScType){.kind = kind, .length = 1, .scalars = 1, .bits = 32, .stride = SC_UNKNOWN};
     return info;
 }
@@ -56,7 +56,7 @@ static const ScType *read_struct(ScBuilder *b)
     const ScInstruction *instruction = b->instruction;
     ScTypeInfo *info = type_new(b, SC_TYPE_STRUCT);
     const int count = MAX(instruction->count - 2, 0);
-    ScMember *members = SC_NEW(b, ScMember, count);
+    ScMember *members = SC_ALLOC(b, ScMember, count);
     int64_t scalars = 0;
     for (int i = 0; i < count; i++) {
         const ScDecor *decor = sc_module_member_decor(b->module, instruction->result, i);

@@ -52,7 +52,7 @@ static ScBuiltin find_builtin(int decoration, const char *name)
 
 ScVariable *sc_variable_new(ScBuilder *b, const char *name, ScVariableKind kind, const ScType *type)
 {
-    ScVariable *variable = SC_NEW(b, ScVariable, 1);
+    ScVariable *variable = SC_ALLOC(b, ScVariable, 1);
     *variable = (ScVariable){.id = (int)b->graph->variables->len,
                              .name = sc_builder_text(b, name, strlen(name)),
                              .kind = kind,
@@ -118,7 +118,7 @@ static ScVariable **declare_members(ScBuilder *b, ScVariable *block, uint32_t st
     const ScType *type = without_arrays(block->type);
     if (type->kind != SC_TYPE_STRUCT)
         return NULL;
-    ScVariable **members = SC_NEW(b, ScVariable *, type->length);
+    ScVariable **members = SC_ALLOC(b, ScVariable *, type->length);
     block->is_block = true;
     for (int i = 0; i < type->length; i++) {
         ScVariable *member = members[i] = sc_variable_new(b, type->members[i].name, block->kind, type->members[i].type);
@@ -168,7 +168,7 @@ void sc_declare_global(ScBuilder *b)
         name += g_str_has_prefix(name, SC_STAND_IN) ? strlen(SC_STAND_IN) - strlen("gl_") : 0;
     }
 
-    ScPointer *pointer = sc_binding(b, instruction->result)->pointer = SC_NEW(b, ScPointer, 1);
+    ScPointer *pointer = sc_binding(b, instruction->result)->pointer = SC_ALLOC(b, ScPointer, 1);
     *pointer = (ScPointer){.variable = sc_variable_new(b, name, kind, type), .type = type, .slot = SC_UNKNOWN};
     qualify(pointer->variable, decor);
     pointer->variable->is_loose = kind == SC_VARIABLE_UNIFORM && !block->is_block;
@@ -192,7 +192,7 @@ ScPointer *sc_declare_reference(ScBuilder *b, uint32_t pointer_type)
     const uint32_t struct_id = element_type_id(b, pointer_type);
     const ScType *type = sc_sequence_type(b, SC_TYPE_ARRAY, sc_pointee(b, pointer_type), 0);
     ScVariable *variable = sc_variable_new(b, sc_module_decor(b->module, struct_id)->name, SC_VARIABLE_BUFFER, type);
-    binding->pointer = SC_NEW(b, ScPointer, 1);
+    binding->pointer = SC_ALLOC(b, ScPointer, 1);
     *binding->pointer = (ScPointer){
         .variable = variable, .members = declare_members(b, variable, struct_id), .type = type, .slot = SC_UNKNOWN};
     return binding->pointer;
