@@ -1,14 +1,73 @@
-#include "shadercost/analysis.h"
+/* Runs the analyses on one graph, and holds what they share. */
+
+#include "rules/analyses/study.h"
+
+enum { MAX_REWRITES = 6, MAX_QUOTED = 60 };
+
+static const char *const names[] = {
+    "could-be-mediump", "needs-highp", "invariant-math", "hoistable-transform", "uniform-only", "stack-array", NULL};
+
+static void (*const analyses[])(ScStudy *) = {sc_find_could_be_mediump,    sc_find_needs_highp,  sc_find_invariant_math,
+                                              sc_find_hoistable_transform, sc_find_uniform_only, sc_find_stack_array};
+G_STATIC_ASSERT(G_N_ELEMENTS(names) == G_N_ELEMENTS(analyses) + 1);
 
 const char *const *sc_analysis_names(void)
 {
-    static const char *const names[] = {
-        "could-be-mediump", "needs-highp", "invariant-math", "hoistable-transform", "uniform-only",
-        "stack-array",      NULL};
     return names;
 }
 
-void sc_analyse(G_GNUC_UNUSED const ScGraph *graph, G_GNUC_UNUSED const ScSource *source,
-                G_GNUC_UNUSED GPtrArray *observations)
+void sc_analyse(const ScGraph *graph, const ScSource *source, GPtrArray *observations)
 {
+    ScStudy study = {.graph = graph, .source = source, .observations = observations};
+    for (size_t i = 0; i < G_N_ELEMENTS(analyses); i++) {
+        study.analysis = names[i];
+        study.rewrites = 0;
+        analyses[i](&study);
+    }
+    g_clear_pointer(&study.syntax, sc_syntax_free);
+}
+
+const ScSyntax *sc_study_syntax(ScStudy *study)
+{
+    if (!study->is_parsed && study->graph->preprocessed)
+        study->syntax = sc_syntax_parse(sc_source_text(study->source), study->graph->preprocessed);
+    study->is_parsed = true;
+    return study->syntax;
+}
+
+const ScSyntax *sc_study_syntax_for_rewrite(ScStudy *study)
+{
+    return study->rewrites++ < MAX_REWRITES ? sc_study_syntax(study) : NULL;
+}
+
+ScObservation *sc_study_observe(ScStudy *study, int line, const char *subject, const char *unit, double operations)
+{
+    ScObservation *observation = SC_NEW(ScObservation);
+    observation->analysis = g_strdup(study->analysis);
+    observation->line = line;
+    observation->subject = g_strdup(subject && *subject ? subject : study->analysis);
+    observation->unit = g_strdup(unit);
+    if (!isnan(operations))
+        sc_figure_set(observation->figures, "operations", operations);
+    g_ptr_array_add(study->observations, observation);
+    return observation;
+}
+
+char *sc_quote_code(const char *code)
+{
+    g_autofree char *plain = sc_source_blank_comments(code);
+    GString *quoted = g_string_new("`");
+    const char *at = plain;
+    for (; *at && quoted->len <= MAX_QUOTED; at++) {
+        if (g_ascii_isgraph(*at))
+            g_string_append_c(quoted, *at);
+        else if (quoted->str[quoted->len - 1] != ' ')
+            g_string_append_c(quoted, ' ');
+    }
+    return g_string_free(g_string_append(quoted, *at ? "...`" : "`"), FALSE);
+}
+
+char *sc_quote_variable(const ScVariable *variable, const char *fallback)
+{
+    return variable && *variable->name ? sc_quote_code(variable->name) : g_strdup(fallback);
 }

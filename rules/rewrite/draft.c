@@ -133,7 +133,8 @@ static int heading_line(const ScDraft *draft, int line)
 static void copy_reworded(ScDraft *draft, const ScNode *statement, int start, int end, GString *to, const ScName *name,
                           const char *rewording)
 {
-    SC_EACH_NODE (node, statement) {
+    SC_EACH_NODE(node, statement)
+    {
         if (!rewording || node->name != name || !can_cut(draft, node))
             continue;
         g_string_append(g_string_append_len(to, source_at(draft, start), node->first->start - start), rewording);
@@ -165,7 +166,8 @@ void sc_draft_move(ScDraft *draft, const ScNode *statement, GString *to, const S
 }
 
 /* Inserts `lines` at `offset`, each between `lead` and `trail`. */
-static void insert_lines(ScDraft *draft, int line, int offset, const GString *lines, const char *lead, const char *trail)
+static void insert_lines(ScDraft *draft, int line, int offset, const GString *lines, const char *lead,
+                         const char *trail)
 {
     g_autoptr(GString) text = g_string_new("");
     for (const char *at = lines->str; *at; at += strcspn(at, "\n") + 1)

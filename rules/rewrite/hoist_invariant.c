@@ -19,7 +19,8 @@ static bool has_unique_name(const ScName *name)
 {
     if (!name->function || !name->function->node)
         return false;
-    SC_EACH_NODE (node, name->function->node) {
+    SC_EACH_NODE(node, name->function->node)
+    {
         const bool names = node->kind == SC_NODE_NAME || node->kind == SC_NODE_CALL || node->kind == SC_NODE_DECLARE;
         if (names && node->name != name && sc_token_equal(node->token, name->token))
             return false;
@@ -38,7 +39,8 @@ static bool is_movable(const Hoist *hoist, const ScNode *declare)
 
 static bool is_costly(const ScNode *expression)
 {
-    SC_EACH_NODE (node, expression) {
+    SC_EACH_NODE(node, expression)
+    {
         if ((node->kind == SC_NODE_CALL && !sc_type_shape(node->token).rows) || sc_node_is(node, SC_NODE_BINARY, "* /"))
             return true;
     }
@@ -47,7 +49,8 @@ static bool is_costly(const ScNode *expression)
 
 static void move_what_is_read(Hoist *hoist, const ScNode *expression)
 {
-    SC_EACH_NODE (node, expression) {
+    SC_EACH_NODE(node, expression)
+    {
         if (node->name && g_hash_table_contains(hoist->changes->settled, node->name))
             g_hash_table_add(hoist->moving, (void *)node->name);
     }
@@ -63,9 +66,9 @@ static const ScNode *choose_work(Hoist *hoist, int line)
             (setup && sc_node_contains(setup, node)))
             continue;
         const bool is_whole = node->kind == SC_NODE_DECLARE;
-        const bool is_invariant = is_whole ? g_hash_table_contains(hoist->changes->settled, node->name)
-                                           : sc_changes_spare(hoist->changes, node) &&
-                                                 sc_node_shape(hoist->syntax, node).is_float;
+        const bool is_invariant =
+            is_whole ? g_hash_table_contains(hoist->changes->settled, node->name)
+                     : sc_changes_spare(hoist->changes, node) && sc_node_shape(hoist->syntax, node).is_float;
         if (!is_invariant || !is_costly(node))
             continue;
         if (!is_whole)
@@ -79,7 +82,8 @@ static const ScNode *choose_work(Hoist *hoist, int line)
 
 static const ScToken *first_name(const ScNode *expression)
 {
-    SC_EACH_NODE (node, expression) {
+    SC_EACH_NODE(node, expression)
+    {
         if (node->kind == SC_NODE_NAME)
             return node->token;
     }
@@ -112,7 +116,8 @@ char *sc_rewrite_hoist_invariant(const ScSyntax *syntax, int loop_line, int line
     g_autoptr(GHashTable) moving = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     Hoist hoist = {syntax, loop, changes, movable, moving, parts};
-    SC_EACH_NODE (node, loop) {
+    SC_EACH_NODE(node, loop)
+    {
         if (sc_node_is(node, SC_NODE_DECLARATION, "precision"))
             return NULL;
         if (node->kind == SC_NODE_DECLARE && node->first->line <= line && is_movable(&hoist, node)) {

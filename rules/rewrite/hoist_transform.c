@@ -113,14 +113,22 @@ static bool reaches_sum(Transform *transform)
     return false;
 }
 
+/* The variable that an addition writes, whole or through a swizzle. */
+static const ScName *sum_of(const ScNode *addition)
+{
+    const ScNode *whole = addition->child->kind == SC_NODE_MEMBER ? addition->child->child : addition->child;
+    return whole->kind == SC_NODE_NAME && whole->name && !whole->name->record ? whole->name : NULL;
+}
+
 /* Whether nothing sees the sum before the loop has ended. */
 static bool is_private_sum(const Transform *transform)
 {
     const ScNode *loop = transform->changes->loop, *target = transform->addition->child;
-    const ScName *sum = target->name;
-    if (target->kind != SC_NODE_NAME || !sum || sum->is_invariant || sum->owner || sc_node_contains(loop, sum->node))
+    const ScName *sum = sum_of(transform->addition);
+    if (!sum || sum->is_invariant || sum->owner || sc_node_contains(loop, sum->node))
         return false;
-    SC_EACH_NODE (node, loop) {
+    SC_EACH_NODE(node, loop)
+    {
         if (sc_node_is(node, SC_NODE_JUMP, "return"))
             return false;
     }
@@ -128,6 +136,15 @@ static bool is_private_sum(const Transform *transform)
     return shape.is_float && shape.columns == 1 &&
            (!transform->is_matrix || same_shape(shape, sc_node_shape(transform->syntax, transform->term))) &&
            sc_node_mentions(loop, sum) == (sc_token_is(transform->addition->token, "=") ? 2 : 1);
+}
+
+/* A condition around the addition may be what keeps a computed factor finite, and 0 times infinity is not 0. */
+static bool is_finite_factor(const Transform *transform)
+{
+    const ScNode *base = sc_node_base(transform->factor), *outer = transform->addition;
+    while (outer != transform->changes->loop && outer->kind != SC_NODE_IF)
+        outer = outer->parent;
+    return outer->kind != SC_NODE_IF || (base && sc_node_is_read_only(base));
 }
 
 static bool is_hoistable(Transform *transform)
@@ -143,14 +160,15 @@ static bool is_hoistable(Transform *transform)
         sc_changes_spare(transform->changes, transform->term) || !reaches_sum(transform))
         return false;
     return (factor.rows <= term.rows || sc_node_contains(transform->addition, transform->product)) &&
-           is_private_sum(transform);
+           is_private_sum(transform) && is_finite_factor(transform);
 }
 
 /* The costliest transform on the line: a matrix, else the widest factor. */
 static bool find_transform(const ScSyntax *syntax, const ScChanges *changes, int line, Transform *best)
 {
     int best_size = 0;
-    SC_EACH_NODE (node, changes->loop) {
+    SC_EACH_NODE(node, changes->loop)
+    {
         if (node->first->line > line || node->last->line < line ||
             (!sc_node_is(node, SC_NODE_BINARY, "*") && !sc_node_is(node, SC_NODE_ASSIGN, "*=")))
             continue;
@@ -168,7 +186,8 @@ static bool find_transform(const ScSyntax *syntax, const ScChanges *changes, int
 
 static bool is_zero(const ScNode *expression)
 {
-    SC_EACH_NODE (node, expression) {
+    SC_EACH_NODE(node, expression)
+    {
         const bool is_nought = node->kind == SC_NODE_LITERAL && node->token->is_written &&
                                node->token->kind == SC_TOKEN_NUMBER && g_ascii_strtod(node->token->text, NULL) == 0;
         if (!is_nought && !(node->kind == SC_NODE_CALL && sc_type_shape(node->token).rows))
@@ -195,17 +214,19 @@ static bool starts_at_zero(const ScSyntax *syntax, const ScNode *loop, const ScN
 /* What the sum held before the loop must not be transformed, so the terms get a sum of their own. */
 static const char *start_own_sum(ScDraft *draft, const Transform *transform)
 {
-    const ScName *sum = transform->addition->child->name;
+    const ScNode *target = transform->addition->child;
+    const ScName *sum = sum_of(transform->addition);
     const char *name = sc_draft_fresh_name(draft, sum->token, "terms");
-    g_autofree char *type = sc_shape_name(sc_type_shape(sum->type));
+    g_autofree char *type = sc_shape_name(sc_node_shape(draft->syntax, target));
     if (sum->precision) {
         draft->is_spoilt |= !sum->precision->is_written;
         g_string_append_printf(draft->before, "%.*s ", sum->precision->length, sum->precision->text);
     }
     g_string_append_printf(draft->before, "%s %s = %s(0.0);\n", type, name, type);
-    SC_EACH_NODE (node, transform->addition) {
+    SC_EACH_NODE(node, transform->addition)
+    {
         if (node->name == sum)
-            sc_draft_replace(draft, node, name);
+            sc_draft_replace(draft, node->parent == target ? target : node, name);
     }
     return name;
 }
@@ -237,9 +258,9 @@ char *sc_rewrite_hoist_transform(const ScSyntax *syntax, int loop_line, int line
     if (!find_transform(syntax, changes, line, &transform))
         return NULL;
     g_autoptr(ScDraft) draft = sc_draft_new(syntax);
-    const ScNode *target = transform.addition->child;
-    const char *sum = sc_draft_quote(draft, target);
-    const char *terms = starts_at_zero(syntax, loop, target->name) ? sum : start_own_sum(draft, &transform);
+    const char *sum = sc_draft_quote(draft, transform.addition->child);
+    const char *terms =
+        starts_at_zero(syntax, loop, sum_of(transform.addition)) ? sum : start_own_sum(draft, &transform);
     move_transform(draft, &transform, terms);
     if (terms != sum)
         g_string_append_printf(draft->after, "%s += %s;\n", sum, terms);

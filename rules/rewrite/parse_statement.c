@@ -84,6 +84,7 @@ static const ScName *parse_members(ScParser *parser, const ScName *head, bool is
 {
     ScName *record = add_name(parser, head, SC_NAME_STRUCT, head->type);
     const bool are_visible = !is_struct && !has_instance(parser->at);
+    record->is_block = !is_struct;
     if (is_struct)
         bind(parser, record);
     sc_parser_descend(parser);
@@ -104,8 +105,8 @@ static ScName parse_head(ScParser *parser, const ScName *owner)
         if (sc_token_in(word, "highp mediump lowp"))
             head.precision = word;
         head.is_invariant |= sc_token_in(word, "invariant precise");
-        head.is_read_only |= sc_token_is(word, "const") ||
-                             (!parser->function && sc_token_in(word, "uniform in attribute varying"));
+        head.is_read_only |=
+            sc_token_is(word, "const") || (!parser->function && sc_token_in(word, "uniform in attribute varying"));
         sc_parser_skip_brackets(parser, "(");
     }
     head.type = parser->at;
@@ -140,7 +141,8 @@ static bool parse_parameter(ScParser *parser)
 
 static bool is_pure_body(const ScNode *body)
 {
-    SC_EACH_NODE (node, body) {
+    SC_EACH_NODE(node, body)
+    {
         if ((node->kind == SC_NODE_NAME && !sc_node_is_read_only(node) && !(node->name && node->name->function)) ||
             (node->kind == SC_NODE_CALL && !sc_call_is_pure(node)) || sc_token_in(node->token, "discard demote"))
             return false;
@@ -164,6 +166,10 @@ static void parse_function(ScParser *parser, const ScName *head)
         parse_statement(parser);
         function->node = parser->has_failed ? NULL : &parser->syntax->nodes[parser->syntax->node_count - 1];
         function->is_pure = function->node && only_reads && is_pure_body(function->node);
+    }
+    for (ScName *overload = function; overload; overload = (ScName *)overload->hidden) {
+        overload->has_prototype |= !function->node;
+        function->has_prototype |= overload->has_prototype;
     }
     parser->function = outer;
     close_scope(parser, scope);
@@ -298,7 +304,8 @@ ScSyntax *sc_syntax_parse(const char *source, const char *preprocessed)
     g_autoptr(GHashTable) visible = g_hash_table_new(sc_token_hash, sc_token_equal);
     g_autoptr(GPtrArray) bound = g_ptr_array_new();
     g_autoptr(GPtrArray) defaults = g_ptr_array_new();
-    ScParser parser = {syntax, &g_array_index(syntax->tokens->list, ScToken, 0), visible, bound, defaults, NULL, 0, false};
+    ScParser parser = {syntax, &g_array_index(syntax->tokens->list, ScToken, 0), visible, bound, defaults, NULL, 0,
+                       false};
     while (parser.at->kind != SC_TOKEN_END)
         parse_statement(&parser);
     return parser.has_failed ? NULL : g_steal_pointer(&syntax);

@@ -52,7 +52,8 @@ bool sc_call_is_pure(const ScNode *call)
 int sc_node_mentions(const ScNode *root, const ScName *name)
 {
     int count = 0;
-    SC_EACH_NODE (node, root) {
+    SC_EACH_NODE(node, root)
+    {
         count += node->name == name;
         if (node->kind == SC_NODE_CALL && !name->function && !sc_call_is_pure(node))
             count += 2;
@@ -94,7 +95,8 @@ ScChanges *sc_changes_new(const ScNode *loop)
 {
     ScChanges *changes = g_new(ScChanges, 1);
     *changes = (ScChanges){loop, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), false};
-    SC_EACH_NODE (node, loop) {
+    SC_EACH_NODE(node, loop)
+    {
         if (node->kind == SC_NODE_ASSIGN) {
             note_write(changes, node->child);
         } else if (node->kind == SC_NODE_CALL && !sc_call_is_pure(node)) {
@@ -130,7 +132,8 @@ static bool spare_name(const ScChanges *changes, const ScNode *node)
 
 bool sc_changes_spare(const ScChanges *changes, const ScNode *expression)
 {
-    SC_EACH_NODE (node, expression) {
+    SC_EACH_NODE(node, expression)
+    {
         if (node->kind == SC_NODE_ASSIGN || (node->kind == SC_NODE_CALL && !sc_call_is_pure(node)) ||
             (node->kind == SC_NODE_NAME && !spare_name(changes, node)))
             return false;

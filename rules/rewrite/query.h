@@ -1,4 +1,5 @@
-/* Questions that rewrites ask of the syntax tree. Where the answer is not known, it is the one that forbids a rewrite. */
+/* Questions that rewrites ask of the syntax tree. Where the answer is not known, it is the one that forbids a rewrite.
+ */
 #pragma once
 
 #include "rules/rewrite/syntax.h"

@@ -97,7 +97,8 @@ static Type of_call(const ScSyntax *syntax, const ScNode *call, int depth)
         return (Type){.shape = {1, 1, true}};
     if (sc_token_in(call->token, "texture textureLod textureOffset texture2D textureCube texelFetch")) {
         const ScName *sampler = sc_node_base(call->child) ? sc_node_base(call->child)->name : NULL;
-        const bool has_colours = sampler && sc_token_in(sampler->type, "sampler2D sampler3D samplerCube sampler2DArray");
+        const bool has_colours =
+            sampler && sc_token_in(sampler->type, "sampler2D sampler3D samplerCube sampler2DArray");
         return has_colours ? (Type){.shape = {4, 1, true}} : unknown;
     }
     if (sc_token_is(call->token, "transpose")) {

@@ -9,7 +9,7 @@
 typedef struct ScNode ScNode;
 typedef struct ScName ScName;
 
-typedef enum {            /* children */
+typedef enum { /* children */
                SC_NODE_NAME,
                SC_NODE_LITERAL,
                SC_NODE_CALL,    /* arguments; also a constructor or an initializer list */
@@ -61,8 +61,10 @@ struct ScName {
     const ScNode *node;               /* a variable's DECLARE, or a function's body; NULL for a prototype */
     int dimensions;                   /* of an array */
     bool is_read_only;                /* a constant, a uniform or an input */
-    bool is_pure;                     /* a function that reads only its arguments and read-only names, and writes none */
-    bool is_invariant;                /* `invariant` or `precise` */
+    bool is_pure;       /* a function that reads only its arguments and read-only names, and writes none */
+    bool is_block;      /* a STRUCT that is an interface block */
+    bool has_prototype; /* a function that is declared twice, so both would have to change */
+    bool is_invariant;  /* `invariant` or `precise` */
 };
 
 typedef struct {

@@ -65,7 +65,8 @@ char *inputs_vertex_shader(GLuint fragment, const char *version, bool with_locat
         const Type *type = find_type(property(fragment, GL_PROGRAM_INPUT, i, GL_TYPE), name);
         g_autoptr(GRand) random = g_rand_new_with_seed(seed ^ g_str_hash(name));
         if (with_locations)
-            g_string_append_printf(head, "layout(location = %d) ", property(fragment, GL_PROGRAM_INPUT, i, GL_LOCATION));
+            g_string_append_printf(head, "layout(location = %d) ",
+                                   property(fragment, GL_PROGRAM_INPUT, i, GL_LOCATION));
         g_string_append_printf(head, "%s%s %s %s;\n", type->scalar == GL_INT ? "flat " : "",
                                is_legacy ? "varying" : "out", type->name, name);
         g_string_append_printf(body, "%s = %s(", name, type->name);

@@ -66,8 +66,8 @@ static void attach(GLuint program, GLenum stage, const char *text)
 /* Inputs match by name unless the fragment shader gives them locations, which GL does not tell, so both are tried. */
 static GLuint link_program(const char *text, GLuint fragment, guint32 seed)
 {
-    g_autofree char *version = g_str_has_prefix(text, "#version") ? g_strndup(text, strcspn(text, "\r\n"))
-                                                                  : g_strdup("#version 100");
+    g_autofree char *version =
+        g_str_has_prefix(text, "#version") ? g_strndup(text, strcspn(text, "\r\n")) : g_strdup("#version 100");
     for (int with_locations = 0; with_locations < 2; with_locations++) {
         g_autofree char *vertex = inputs_vertex_shader(fragment, version, with_locations, seed);
         const GLuint program = glCreateProgram();

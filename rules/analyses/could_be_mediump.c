@@ -1,0 +1,285 @@
+/* highp declarations that hold only colours and directions.
+ *
+ * A declaration is judged on every value that it ever holds, in every inlined call. All that owe their precision to one
+ * default statement are one finding. It points at the declaration that stands out (the only one, or the only varying),
+ * and otherwise at the statement. A declaration that says highp itself is a finding of its own. */
+
+#include "rules/analyses/tally.h"
+#include "rules/analyses/tolerance.h"
+#include "rules/rewrite/query.h"
+#include "rules/rewrite/rewrite.h"
+
+enum { MIN_OPERATIONS = 3, MIN_UNMEASURED_OPERATIONS = 16, MAX_SEPARATE = 4, MAX_LISTED = 4 };
+
+/* On all the variables of one name in one function, so that which of them a declaration is cannot matter. */
+typedef struct {
+    const ScVariable *variable;
+    bool is_kept;
+    bool is_varying;
+} Verdict;
+
+/* A statement that can be lowered: a run of ScSyntax.names. */
+typedef struct {
+    const ScName *const *names;
+    int count;
+    const Verdict *verdict; /* of the first */
+} Candidate;
+
+typedef struct {
+    ScStudy *study;
+    GHashTable *verdicts; /* "function name" -> Verdict */
+    GPtrArray *in_order;  /* Verdict */
+    int operations;       /* highp ones that could be mediump */
+} Survey;
+
+static bool is_highp_float(const ScVariable *variable)
+{
+    return variable && variable->type->base == SC_BASE_FLOAT && !variable->is_block &&
+           variable->precision == SC_PRECISION_HIGH && variable->builtin == SC_BUILTIN_NONE &&
+           (variable->type->bits == 32 || variable->kind == SC_VARIABLE_OPAQUE);
+}
+
+static bool may_be_lowered(const ScVariable *variable)
+{
+    const ScType *type = variable->type->kind == SC_TYPE_ARRAY ? variable->type->element : variable->type;
+    return !variable->is_invariant && !type->is_shadow && !type->is_storage && variable->kind <= SC_VARIABLE_OPAQUE;
+}
+
+static Verdict *verdict_for(Survey *survey, const ScVariable *variable)
+{
+    const char *function = variable->kind == SC_VARIABLE_RESULT ? NULL : variable->function;
+    char *key = *variable->name ? g_strconcat(function ? function : "", " ", variable->name, NULL)
+                                : g_strdup_printf("%d", variable->id);
+    Verdict *verdict = g_hash_table_lookup(survey->verdicts, key);
+    if (verdict) {
+        g_free(key);
+        return verdict;
+    }
+    verdict = g_new0(Verdict, 1);
+    verdict->variable = variable;
+    verdict->is_varying = variable->kind == SC_VARIABLE_INPUT && survey->study->graph->stage == SC_STAGE_FRAGMENT;
+    g_hash_table_insert(survey->verdicts, key, verdict);
+    g_ptr_array_add(survey->in_order, verdict);
+    return verdict;
+}
+
+static void judge(Survey *survey)
+{
+    const ScGraph *graph = survey->study->graph;
+    g_autofree bool *is_tolerant = sc_find_tolerant(graph);
+    g_autofree Verdict **by_id = g_new0(Verdict *, graph->variables->len);
+    SC_EACH (const ScValue, value, graph->values) {
+        if (!value->is_live)
+            continue;
+        if (is_tolerant[value->id] && sc_value_is_arithmetic(value) && sc_value_is_float(value) &&
+            !sc_value_is_16_bit(value) && value->uniformity == SC_PER_THREAD)
+            survey->operations += sc_value_cost(value);
+        const ScVariable *variable = value->variable;
+        if (!is_highp_float(variable))
+            continue;
+        if (!by_id[variable->id])
+            by_id[variable->id] = verdict_for(survey, variable);
+        by_id[variable->id]->is_kept |= !is_tolerant[value->id] || !may_be_lowered(variable);
+    }
+    /* Other sources may include the same lines, and find them fit to lower. */
+    ScObservation *veto = NULL;
+    SC_EACH (const ScVariable, variable, graph->variables) {
+        if (!by_id[variable->id] || !by_id[variable->id]->is_kept || variable->line == SC_UNKNOWN)
+            continue;
+        veto = veto ? veto : sc_study_observe(survey->study, SC_UNKNOWN, NULL, NULL, NAN);
+        veto->is_veto = true;
+        const double line = variable->line;
+        g_array_append_val(veto->kept_lines, line);
+        g_ptr_array_add(veto->kept_names, g_strdup(variable->name));
+    }
+}
+
+static const Verdict *verdict_on(const Survey *survey, const ScName *name)
+{
+    const ScToken *function = name->function ? name->function->token : NULL;
+    g_autofree char *key = g_strdup_printf("%.*s %.*s", function ? function->length : 0, function ? function->text : "",
+                                           name->token->length, name->token->text);
+    return g_hash_table_lookup(survey->verdicts, key);
+}
+
+static bool can_lower(const Survey *survey, const ScName *name)
+{
+    const ScToken *precision = name->precision ? name->precision : name->default_precision;
+    if (name->kind == SC_NAME_STRUCT || name->record || name->is_invariant || name->has_prototype ||
+        (name->function && name->function->has_prototype) || (name->owner && !name->owner->is_block) ||
+        (precision && !sc_token_is(precision, "highp")))
+        return false;
+    const Verdict *verdict = verdict_on(survey, name);
+    if (!verdict || verdict->is_kept)
+        return false;
+    /* A texture's format is not known, and `highp` on a sampler is how an author says that it holds data. */
+    return verdict->variable->kind == SC_VARIABLE_OPAQUE ? !name->precision : sc_type_shape(name->type).is_float;
+}
+
+static GArray *find_candidates(const Survey *survey, const ScSyntax *syntax)
+{
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    const ScName *const *names = (const ScName *const *)syntax->names->pdata;
+    for (guint first = 0, end = 0; first < syntax->names->len; first = end) {
+        bool all_can = true;
+        for (; end < syntax->names->len && names[end]->type == names[first]->type; end++)
+            all_can = all_can && can_lower(survey, names[end]);
+        if (!all_can)
+            continue;
+        const Candidate candidate = {names + first, (int)(end - first), verdict_on(survey, names[first])};
+        g_array_append_val(candidates, candidate);
+    }
+    return candidates;
+}
+
+static bool is_sampler(const Candidate *candidate)
+{
+    return candidate->verdict->variable->kind == SC_VARIABLE_OPAQUE;
+}
+
+static void add_edit(const ScSyntax *syntax, const Candidate *candidate, ScObservation *observation)
+{
+    if (!sc_rewrite_lower(syntax, candidate->names[0], observation->edits))
+        return;
+    ScEdit *edit = observation->edits->pdata[observation->edits->len - 1];
+    const ScVariableKind kind = candidate->verdict->variable->kind;
+    edit->is_uniform = kind == SC_VARIABLE_UNIFORM || kind == SC_VARIABLE_OPAQUE;
+    GString *subject = g_string_new("");
+    for (int i = 0; i < candidate->count; i++) {
+        const ScToken *token = candidate->names[i]->token;
+        g_string_append_printf(subject, "%s%.*s", i ? " " : "", token->length, token->text);
+        if (edit->is_uniform)
+            g_ptr_array_add(observation->uniforms, g_strndup(token->text, (gsize)token->length));
+    }
+    edit->subject = g_string_free(subject, FALSE);
+}
+
+/* "`a`", "`a` and `b`", or "`a`, `b`, `c` and 5 more". */
+static char *list_names(const GPtrArray *group)
+{
+    g_autoptr(GPtrArray) names = sc_texts_new();
+    guint more = 0;
+    SC_EACH (const Candidate, candidate, group) {
+        g_autofree char *name = sc_quote_variable(candidate->verdict->variable, "");
+        if (names->len < (group->len > MAX_LISTED ? MAX_LISTED - 1 : MAX_LISTED))
+            sc_texts_add(names, name);
+        else
+            more++;
+    }
+    g_autofree char *last = more ? g_strdup_printf("%u more", more) : g_ptr_array_steal_index(names, names->len - 1);
+    g_autofree char *others = sc_texts_join(names, ", ");
+    return names->len ? g_strdup_printf("%s and %s", others, last) : g_steal_pointer(&last);
+}
+
+/* The group's edits go together, as an operation is mediump only when all its operands are. */
+static ScObservation *report(Survey *survey, const GPtrArray *group, int line, const char *subject, bool is_varying)
+{
+    const char *unit = is_varying && survey->operations < MIN_UNMEASURED_OPERATIONS ? "V" : "A";
+    ScObservation *observation = sc_study_observe(survey->study, line, subject, unit, survey->operations);
+    SC_EACH (const Candidate, candidate, group)
+        add_edit(survey->study->syntax, candidate, observation);
+    g_autofree char *names = list_names(group);
+    observation->message = g_strdup_printf("%s %s only colour or direction math, and could be mediump", names,
+                                           strstr(names, " and ") ? "feed" : "feeds");
+    return observation;
+}
+
+static ScObservation *report_at(Survey *survey, const GPtrArray *group, const Candidate *candidate)
+{
+    return report(survey, group, candidate->names[0]->token->line, candidate->verdict->variable->name,
+                  candidate->verdict->is_varying);
+}
+
+static void report_group(Survey *survey, const GPtrArray *group)
+{
+    const Candidate *first = NULL, *varying = NULL;
+    int varyings = 0, floats = 0;
+    SC_EACH (const Candidate, candidate, group) {
+        first = first || is_sampler(candidate) ? first : candidate;
+        floats += !is_sampler(candidate);
+        varying = varying || !candidate->verdict->is_varying ? varying : candidate;
+        varyings += candidate->verdict->is_varying;
+    }
+    if (!first || (!varyings && survey->operations < MIN_OPERATIONS))
+        return;
+    const ScToken *statement = first->names[0]->precision ? NULL : first->names[0]->default_precision;
+    if (first->names[0]->precision && floats <= MAX_SEPARATE) {
+        SC_EACH (const Candidate, candidate, group)
+            report_at(survey, group, candidate);
+    } else if (statement && varyings != 1 && floats > 1) {
+        report(survey, group, statement->line, "precision", varyings > 0)->cause_line = statement->line;
+    } else {
+        report_at(survey, group, varying ? varying : first)->cause_line = statement ? statement->line : SC_UNKNOWN;
+    }
+}
+
+/* Those that say highp are grouped by function, with the file's own names under main's. The rest are grouped by the
+ * statement that they owe it to, and samplers go with the first such group. */
+static const void *group_key(const Candidate *candidate, const void *first_default)
+{
+    const ScName *name = candidate->names[0];
+    if (!name->precision)
+        return is_sampler(candidate) ? first_default : name->default_precision;
+    const ScName *function = name->kind == SC_NAME_FUNCTION ? name : name->function;
+    return function && !sc_token_is(function->token, "main") ? (const void *)function : "main";
+}
+
+static void report_declarations(Survey *survey, const ScSyntax *syntax)
+{
+    g_autoptr(GArray) candidates = find_candidates(survey, syntax);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+    const void *first_default = NULL;
+    for (guint i = candidates->len; i-- > 0;) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (!candidate->names[0]->precision && !is_sampler(candidate))
+            first_default = candidate->names[0]->default_precision;
+    }
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        const void *key = group_key(candidate, first_default);
+        if (!g_hash_table_contains(by_key, key)) {
+            g_ptr_array_add(groups, g_ptr_array_new());
+            g_hash_table_insert(by_key, (void *)key, groups->pdata[groups->len - 1]);
+        }
+        g_ptr_array_add(g_hash_table_lookup(by_key, key), candidate);
+    }
+    SC_EACH (const GPtrArray, group, groups)
+        report_group(survey, group);
+}
+
+/* With no text there is no patch, and so no compile to show a gain. It takes more to be worth saying. */
+static void report_without_text(Survey *survey)
+{
+    const Verdict *chosen = NULL;
+    SC_EACH (const Verdict, verdict, survey->in_order) {
+        if (!verdict->is_kept && (!chosen || (verdict->is_varying && !chosen->is_varying)))
+            chosen = verdict;
+    }
+    if (!chosen || (!chosen->is_varying && survey->operations < MIN_UNMEASURED_OPERATIONS))
+        return;
+    const ScVariable *variable = chosen->variable;
+    g_autofree char *input = g_strdup_printf("the input at location %d", variable->location);
+    g_autofree char *name = sc_quote_variable(variable, chosen->is_varying ? input : "a highp value");
+    ScObservation *observation = sc_study_observe(survey->study, variable->line, variable->name,
+                                                  chosen->is_varying ? "V" : "A", survey->operations);
+    observation->message = g_strdup_printf("%s feeds only colour or direction math, and could be mediump", name);
+    observation->advice = g_strdup("declare the colours mediump in the source, which SPIR-V keeps as RelaxedPrecision");
+}
+
+void sc_find_could_be_mediump(ScStudy *study)
+{
+    if (!study->graph->has_precision)
+        return;
+    g_autoptr(GHashTable) verdicts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) in_order = g_ptr_array_new();
+    Survey survey = {study, verdicts, in_order, 0};
+    judge(&survey);
+    bool is_worth_it = false;
+    SC_EACH (const Verdict, verdict, in_order)
+        is_worth_it |= !verdict->is_kept && (verdict->is_varying || survey.operations >= MIN_OPERATIONS);
+    if (is_worth_it && sc_study_syntax(study))
+        report_declarations(&survey, study->syntax);
+    else if (is_worth_it)
+        report_without_text(&survey);
+}

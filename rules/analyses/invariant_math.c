@@ -1,0 +1,112 @@
+/* Work that a loop repeats although nothing it reads changes between iterations.
+ *
+ * Hoisting lengthens a live range, so cheap work is better left where it is. So is work that some iterations skip, and
+ * any in a loop that the thread may abandon. Work on uniforms alone has a rule of its own. */
+
+#include "rules/analyses/tally.h"
+#include "rules/rewrite/rewrite.h"
+
+/* Marks the loops that hold a return or a discard. */
+static void find_abandoned(const ScGraph *graph, bool *is_abandoned)
+{
+    SC_EACH (const ScValue, value, graph->values) {
+        if (value->op != SC_OP_EXIT && value->op != SC_OP_DISCARD && value->op != SC_OP_DEMOTE)
+            continue;
+        const ScValue *target = value->op == SC_OP_EXIT ? value->target : NULL;
+        for (const ScLoop *loop = sc_value_loop(value); loop; loop = loop->parent) {
+            if (target && target->id >= loop->value->id)
+                break;
+            is_abandoned[loop->id] = true;
+        }
+    }
+}
+
+static bool runs_in_every_iteration(const ScValue *value)
+{
+    for (const ScValue *owner = value->block->owner; owner->op != SC_OP_LOOP; owner = owner->block->owner) {
+        if (owner->op == SC_OP_IF)
+            return false;
+        for (int i = 0; i < owner->exit_count; i++) {
+            if (owner->exits[i]->id < value->id)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The outermost loop that the value could move out of, or NULL. */
+static const ScLoop *outermost_to_leave(const ScValue *value, const bool *is_abandoned)
+{
+    const ScLoop *left = NULL;
+    const ScValue *inner = value;
+    for (const ScLoop *loop = sc_value_loop(value); loop; inner = loop->value, loop = loop->parent) {
+        const bool repeats = loop->trip_count == SC_UNKNOWN || loop->trip_count > 1;
+        if (!sc_loop_is_invariant(loop, value) || is_abandoned[loop->id] || !runs_in_every_iteration(inner) ||
+            (left && loop->value->call != left->value->call))
+            break;
+        left = repeats ? loop : left;
+    }
+    return left;
+}
+
+static char *rewrite(ScStudy *study, const ScLineWork *work, ScObservation *observation)
+{
+    const ScSyntax *syntax = sc_study_syntax_for_rewrite(study);
+    const char *precision = !study->graph->has_precision ? "" : work->has_highp ? "highp" : "mediump";
+    const ScLoop *inner = sc_value_loop(work->costliest);
+    if (!syntax)
+        return NULL;
+    char *code = sc_rewrite_hoist_invariant(syntax, work->loop->value->line, work->line, precision, observation->edits);
+    if (!code && inner != work->loop)
+        code = sc_rewrite_hoist_invariant(syntax, inner->value->line, work->line, precision, observation->edits);
+    return code;
+}
+
+static void report(ScStudy *study, const ScLineWork *work)
+{
+    const ScValue *value = work->costliest;
+    const char *function = work->call ? work->call->caller->function : sc_value_function(value);
+    ScObservation *observation =
+        sc_study_observe(study, work->line, function, value->texture ? "T" : "A", work->operations);
+    const int trips = sc_loop_trips(work->loop, sc_value_loop(value));
+    if (trips != SC_UNKNOWN)
+        sc_figure_set(observation->figures, "trips", trips);
+    g_autofree char *code = rewrite(study, work, observation);
+    g_autofree char *what = code ? sc_quote_code(code) : sc_line_work_describe(work);
+    if (work->call || value->call == work->loop->value->call) {
+        observation->message =
+            g_strdup_printf("%s gives the same result in every iteration; compute it once, before the loop", what);
+        return;
+    }
+    observation->message = g_strdup_printf(
+        "%s gives the same result each time that the loop in `%s` comes here; compute it once, and pass it in", what,
+        sc_value_function(work->loop->value));
+}
+
+void sc_find_invariant_math(ScStudy *study)
+{
+    const ScGraph *graph = study->graph;
+    if (!graph->loops->len)
+        return;
+    g_autofree bool *is_abandoned = g_new0(bool, graph->loops->len);
+    find_abandoned(graph, is_abandoned);
+    g_autoptr(ScTally) tally = sc_tally_new();
+    g_autoptr(GPtrArray) invariants = g_ptr_array_new();
+    SC_EACH (const ScValue, value, graph->values) {
+        if (!value->is_live || !sc_value_loop(value) || !sc_value_cost(value))
+            continue;
+        if (!sc_loop_is_invariant(sc_value_loop(value), value))
+            sc_tally_spare(tally, value);
+        else if (sc_value_is_float(value) && (value->uniformity == SC_PER_THREAD || value->varies_with))
+            g_ptr_array_add(invariants, (void *)value);
+    }
+    SC_EACH (const ScValue, value, invariants) {
+        const ScLoop *loop = outermost_to_leave(value, is_abandoned);
+        if (loop)
+            sc_tally_add(tally, value, sc_tally_whole_call(tally, value, loop->value->call), loop);
+    }
+    SC_EACH (const ScLineWork, work, tally->lines) {
+        if (sc_line_work_is_costly(work))
+            report(study, work);
+    }
+}

@@ -1,0 +1,179 @@
+#include "rules/analyses/nature.h"
+
+#define MAX_FIXED 64.0
+#define MIN_DIVISOR 0.1
+enum { MAX_PASSES = 12 };
+
+static ScNatureKind kind_of(const ScNature *natures, const ScValue *value)
+{
+    return natures[value->id].kind;
+}
+
+static bool holds_floats(const ScValue *value)
+{
+    return sc_value_is_float(value) || value->type->base == SC_BASE_NONE;
+}
+
+static ScNatureKind widest(const ScNature *natures, const ScValue *value, int count)
+{
+    ScNatureKind kind = SC_NATURE_FIXED;
+    for (int i = 0; i < count; i++) {
+        if (holds_floats(value->args[i]))
+            kind = MAX(kind, kind_of(natures, value->args[i]));
+    }
+    return kind;
+}
+
+static ScNatureKind of_product(ScNatureKind a, ScNatureKind b)
+{
+    const bool is_tint = MAX(a, b) == SC_NATURE_FREE && (MIN(a, b) == SC_NATURE_UNIT || MIN(a, b) == SC_NATURE_TINTED);
+    return is_tint ? SC_NATURE_TINTED : MAX(a, b);
+}
+
+bool sc_is_safe_divisor(const ScNature *natures, const ScValue *divisor)
+{
+    const ScValue *sum = sc_value_whole(divisor);
+    for (int i = 0; sum->op == SC_OP_ADD && i < 2; i++) {
+        const ScNature *other = &natures[sum->args[1 - i]->id];
+        const ScValue *constant = sc_value_whole(sum->args[i]);
+        if (constant->op == SC_OP_CONSTANT && constant->constant[0] >= MIN_DIVISOR && !other->cancels &&
+            other->kind <= SC_NATURE_TINTED)
+            return true;
+    }
+    return false;
+}
+
+static ScNatureKind of_quotient(const ScNature *natures, const ScValue *value)
+{
+    const ScValue *divisor = value->args[1];
+    const ScNatureKind above = kind_of(natures, value->args[0]);
+    if (divisor->uniformity == SC_CONSTANT)
+        return above;
+    if (sc_is_safe_divisor(natures, divisor))
+        return of_product(above, SC_NATURE_UNIT);
+    return divisor->uniformity == SC_UNIFORM ? of_product(above, SC_NATURE_FREE) : SC_NATURE_WIDE;
+}
+
+static ScNatureKind of_load(const ScVariable *variable)
+{
+    if (!variable || variable->kind == SC_VARIABLE_BUFFER || variable->kind == SC_VARIABLE_SHARED)
+        return SC_NATURE_WIDE;
+    if (variable->builtin != SC_BUILTIN_NONE)
+        return variable->builtin == SC_BUILTIN_POINT_COORD ? SC_NATURE_UNIT : SC_NATURE_WIDE;
+    return variable->kind == SC_VARIABLE_OPAQUE || variable->kind == SC_VARIABLE_TILE ? SC_NATURE_UNIT : SC_NATURE_FREE;
+}
+
+static ScNatureKind of_conversion(const ScNature *natures, const ScValue *from)
+{
+    const ScValue *origin = sc_value_origin(from);
+    if (sc_value_is_float(from))
+        return kind_of(natures, from);
+    const bool is_counter = origin->op == SC_OP_LOOP_PHI && origin->uniformity != SC_PER_THREAD;
+    return from->type->base == SC_BASE_BOOL ? SC_NATURE_UNIT : is_counter ? SC_NATURE_FREE : SC_NATURE_WIDE;
+}
+
+static ScNatureKind find_kind(const ScNature *natures, const ScValue *value)
+{
+    const ScNatureKind all = widest(natures, value, value->arg_count);
+    if (value->uniformity == SC_CONSTANT)
+        return sc_value_magnitude(value) > MAX_FIXED || all == SC_NATURE_WIDE ? SC_NATURE_WIDE : SC_NATURE_FIXED;
+    switch (value->op) {
+    case SC_OP_LOAD:
+        return of_load(value->variable);
+    case SC_OP_CONVERT:
+        return of_conversion(natures, value->args[0]);
+    case SC_OP_SAMPLE:
+    case SC_OP_FETCH:
+    case SC_OP_GATHER:
+    case SC_OP_NORMALIZE:
+    case SC_OP_SMOOTHSTEP:
+    case SC_OP_STEP:
+    case SC_OP_SIGN:
+    case SC_OP_FRACT:
+    case SC_OP_SIN:
+    case SC_OP_COS:
+    case SC_OP_UNPACK_NORM:
+        return SC_NATURE_UNIT;
+    case SC_OP_IMAGE_LOAD:
+        return value->texture->type->dimension == SC_DIM_SUBPASS ? SC_NATURE_UNIT : SC_NATURE_WIDE;
+    case SC_OP_CLAMP:
+        return sc_value_magnitude(value->args[1]) <= 2 && sc_value_magnitude(value->args[2]) <= 2 ? SC_NATURE_UNIT
+                                                                                                  : all;
+    case SC_OP_MUL:
+        return of_product(kind_of(natures, value->args[0]), kind_of(natures, value->args[1]));
+    case SC_OP_DOT:
+    case SC_OP_CROSS:
+    case SC_OP_MATRIX_MUL: {
+        const ScNatureKind a = kind_of(natures, value->args[0]), b = kind_of(natures, value->args[1]);
+        return MIN(a, b) >= SC_NATURE_FREE ? SC_NATURE_WIDE : of_product(a, b);
+    }
+    case SC_OP_DIV:
+        return of_quotient(natures, value);
+    case SC_OP_MIX:
+        return MAX(widest(natures, value, 2), SC_NATURE_UNIT);
+    case SC_OP_LENGTH:
+    case SC_OP_DISTANCE:
+        return all <= SC_NATURE_UNIT ? SC_NATURE_UNIT : SC_NATURE_WIDE;
+    case SC_OP_POW:
+        return kind_of(natures, value->args[0]) == SC_NATURE_FIXED ? SC_NATURE_WIDE : kind_of(natures, value->args[0]);
+    case SC_OP_EXP:
+    case SC_OP_EXP2:
+        return MIN(all, SC_NATURE_FREE); /* nearly always a falloff */
+    case SC_OP_ADD:
+    case SC_OP_SUB:
+    case SC_OP_NEGATE:
+    case SC_OP_ABS:
+    case SC_OP_MIN:
+    case SC_OP_MAX:
+    case SC_OP_SQRT:
+    case SC_OP_SELECT:
+    case SC_OP_REFLECT:
+    case SC_OP_INTERPOLATE:
+        return all;
+    default:
+        return sc_op_class(value->op) == SC_CLASS_DATA ? all : SC_NATURE_WIDE;
+    }
+}
+
+static bool find_cancels(const ScNature *natures, const ScValue *value)
+{
+    if (value->op == SC_OP_SUB || value->op == SC_OP_SIN || value->op == SC_OP_COS)
+        return value->uniformity != SC_CONSTANT;
+    if (value->op == SC_OP_DOT || value->op == SC_OP_CROSS)
+        return value->args[0]->uniformity != SC_CONSTANT && value->args[1]->uniformity != SC_CONSTANT;
+    int cancelling = 0;
+    for (int i = 0; !value->texture && i < value->arg_count; i++)
+        cancelling += holds_floats(value->args[i]) && natures[value->args[i]->id].cancels;
+    /* Adding something that does not cancel lifts a value away from 0, unless that is a sum's first 0. */
+    if (value->op == SC_OP_ADD && cancelling == 1)
+        return sc_value_origin(value->args[0])->op == SC_OP_LOOP_PHI;
+    return cancelling > 0;
+}
+
+ScNature *sc_natures_find(const ScGraph *graph)
+{
+    ScNature *natures = g_new0(ScNature, graph->values->len);
+    /* Only a loop's phi reads a later value, so passes go on until those have settled. */
+    for (int pass = 0, is_settled = false; !is_settled; pass++) {
+        SC_EACH (const ScValue, value, graph->values) {
+            ScNature *nature = &natures[value->id];
+            if (!holds_floats(value) || !value->is_live)
+                continue;
+            const bool gives_up = pass >= MAX_PASSES && value->op == SC_OP_LOOP_PHI;
+            const ScNatureKind kind = gives_up ? SC_NATURE_WIDE : find_kind(natures, value);
+            nature->kind = value->op == SC_OP_LOOP_PHI ? MAX(nature->kind, kind) : kind;
+            nature->cancels |= gives_up || find_cancels(natures, value);
+        }
+        is_settled = true;
+        SC_EACH (const ScLoop, loop, graph->loops) {
+            const ScBlock *body = loop->value->body;
+            for (int i = 0; i < body->count && body->values[i]->op == SC_OP_LOOP_PHI; i++) {
+                const ScValue *phi = body->values[i];
+                const ScNature *top = &natures[phi->id], *bottom = &natures[phi->args[1]->id];
+                is_settled &= !phi->is_live || (top->kind >= bottom->kind && top->cancels >= bottom->cancels);
+            }
+        }
+        is_settled |= pass >= MAX_PASSES;
+    }
+    return natures;
+}

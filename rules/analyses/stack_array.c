@@ -1,0 +1,93 @@
+/* A local array with an index that is known only at run time, which puts the whole array in memory.
+ *
+ * An index that unrolling makes constant does not. Nor does a table of constants, which lives with the program, or an
+ * array so small that a few selects replace the index. */
+
+#include "rules/analyses/study.h"
+
+enum { MIN_ELEMENTS = 4, MIN_SCALARS = 6 };
+
+typedef struct {
+    bool *is_dynamic;
+    GPtrArray *waiting;
+} Spread;
+
+static void mark(Spread *spread, const ScValue *value)
+{
+    if (!spread->is_dynamic[value->id])
+        g_ptr_array_add(spread->waiting, (void *)value);
+    spread->is_dynamic[value->id] = true;
+}
+
+/* A loop that a run-time condition ends cannot be unrolled, unless it also has a constant bound. */
+static void mark_loop_left_by(Spread *spread, const ScBlock *arm)
+{
+    const ScValue *end = arm && arm->count ? arm->values[arm->count - 1] : NULL;
+    if (!end || end->op != SC_OP_EXIT || !end->target || end->target->op != SC_OP_LOOP ||
+        end->target->loop->trip_count != SC_UNKNOWN)
+        return;
+    const ScBlock *body = end->target->body;
+    for (int i = 0; i < body->count && body->values[i]->op == SC_OP_LOOP_PHI; i++)
+        mark(spread, body->values[i]);
+}
+
+static bool *find_dynamic(const ScGraph *graph)
+{
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    Spread spread = {g_new0(bool, graph->values->len), waiting};
+    SC_EACH (const ScValue, value, graph->values) {
+        if (sc_op_class(value->op) == SC_CLASS_READ || (value->op == SC_OP_PHI && value->uniformity == SC_PER_THREAD) ||
+            (value->op == SC_OP_LOOP_PHI && value->target->loop->forbids_unrolling))
+            mark(&spread, value);
+    }
+    while (waiting->len) {
+        const ScValue *value = g_ptr_array_steal_index_fast(waiting, waiting->len - 1);
+        for (int i = 0; i < value->user_count; i++)
+            mark(&spread, value->users[i]);
+        if (value->op == SC_OP_IF) {
+            mark_loop_left_by(&spread, value->body);
+            mark_loop_left_by(&spread, value->otherwise);
+        }
+    }
+    return spread.is_dynamic;
+}
+
+static bool indexes_local_array(const ScValue *value)
+{
+    if ((value->op != SC_OP_EXTRACT && value->op != SC_OP_INSERT) || !value->is_live ||
+        value->args[1]->uniformity == SC_CONSTANT || (value->variable && value->variable->kind == SC_VARIABLE_OUTPUT))
+        return false;
+    const ScType *type = value->args[0]->type;
+    return type->kind == SC_TYPE_ARRAY && type->length >= MIN_ELEMENTS && type->scalars >= MIN_SCALARS &&
+           (value->op == SC_OP_INSERT || sc_value_origin(value->args[0])->op != SC_OP_LOAD);
+}
+
+static void report(ScStudy *study, const ScValue *access)
+{
+    const ScType *type = access->args[0]->type;
+    const ScVariable *variable = access->variable;
+    const bool is_half = type->bits == 16 || (variable && variable->precision == SC_PRECISION_MEDIUM);
+    const double bytes = (double)type->scalars * (is_half ? 2 : 4);
+    ScObservation *observation =
+        sc_study_observe(study, access->line, variable ? variable->name : NULL, "LS", type->scalars);
+    sc_figure_set(observation->figures, "elements", type->length);
+    sc_figure_set(observation->figures, "bytes", bytes);
+    g_autofree char *name = sc_quote_variable(variable, "a local array");
+    observation->message =
+        g_strdup_printf("an index known only at run time puts all %d elements of %s on the stack", type->length, name);
+    observation->advice = g_strdup("compute only the element that is wanted, or give the loop a constant bound");
+}
+
+void sc_find_stack_array(ScStudy *study)
+{
+    g_autofree bool *is_dynamic = NULL;
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    SC_EACH (const ScValue, value, study->graph->values) {
+        if (!indexes_local_array(value))
+            continue;
+        is_dynamic = is_dynamic ? is_dynamic : find_dynamic(study->graph);
+        const bool is_table = value->op == SC_OP_EXTRACT && !is_dynamic[value->args[0]->id];
+        if (is_dynamic[value->args[1]->id] && !is_table && g_hash_table_add(reported, (void *)value->variable))
+            report(study, value);
+    }
+}

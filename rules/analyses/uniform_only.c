@@ -1,0 +1,55 @@
+/* Costly math on nothing but uniforms and constants, which the CPU could do once for the draw.
+ *
+ * There is no rewrite: the cure is a new uniform, which only the application can supply. */
+
+#include "rules/analyses/tally.h"
+
+static bool is_known_to_cpu(const ScValue *value, const bool *known)
+{
+    if (value->uniformity == SC_CONSTANT)
+        return true;
+    if (value->uniformity == SC_PER_THREAD || value->varies_with || value->op == SC_OP_LOOP_PHI)
+        return false;
+    for (int i = 0; i < value->arg_count; i++) {
+        if (!known[value->args[i]->id])
+            return false;
+    }
+    if (value->op == SC_OP_LOAD)
+        return value->variable &&
+               (value->variable->kind == SC_VARIABLE_UNIFORM || value->variable->kind == SC_VARIABLE_PUSH_CONSTANT);
+    return sc_op_class(value->op) == SC_CLASS_DATA || sc_value_is_arithmetic(value);
+}
+
+void sc_find_uniform_only(ScStudy *study)
+{
+    g_autofree bool *known = g_new0(bool, study->graph->values->len);
+    g_autoptr(GHashTable) needed_sites = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) uniform = g_ptr_array_new();
+    g_autoptr(ScTally) tally = sc_tally_new();
+    SC_EACH (const ScValue, value, study->graph->values) {
+        known[value->id] = is_known_to_cpu(value, known);
+        if (!value->is_live || value->uniformity == SC_CONSTANT || !sc_value_cost(value))
+            continue;
+        if (known[value->id] && sc_value_is_float(value)) {
+            g_ptr_array_add(uniform, (void *)value);
+        } else if (!known[value->id] && value->call && value->call->caller) {
+            sc_tally_spare(tally, value);
+            g_hash_table_add(needed_sites, GINT_TO_POINTER(value->site));
+        }
+    }
+    SC_EACH (const ScValue, value, uniform) {
+        /* A line that other calls need is not at fault, though a call of it may be. */
+        const bool is_needed = g_hash_table_contains(needed_sites, GINT_TO_POINTER(value->site));
+        const ScCall *call = is_needed ? sc_tally_whole_call(tally, value, NULL) : NULL;
+        if (call || !is_needed)
+            sc_tally_add(tally, value, call, NULL);
+    }
+    SC_EACH (const ScLineWork, work, tally->lines) {
+        if (!sc_line_work_is_costly(work))
+            continue;
+        const char *function = work->call ? work->call->caller->function : sc_value_function(work->costliest);
+        g_autofree char *what = sc_line_work_describe(work);
+        sc_study_observe(study, work->line, function, "A", work->operations)->message =
+            g_strdup_printf("%s reads only uniforms and constants; compute it on the CPU, and pass the result", what);
+    }
+}

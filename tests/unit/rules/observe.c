@@ -1,0 +1,48 @@
+#include "tests/unit/rules/observe.h"
+
+GPtrArray *observe_text(const char *text, ScStage stage)
+{
+    const ScApi api = g_str_has_prefix(text, "#version 450") ? SC_API_VULKAN : SC_API_OPENGLES;
+    g_autoptr(ScSource) source = sc_source_from_text(text, stage, api);
+    g_autoptr(ScResult) outcome = SC_NEW(ScResult);
+    g_autoptr(ScGraph) graph = sc_graph_build(source, outcome);
+    if (!graph) {
+        SC_EACH (const ScMessage, message, outcome->messages)
+            g_printerr("line %d: %s\n", message->line, message->text);
+        return NULL;
+    }
+    GPtrArray *observations = sc_records_new();
+    sc_analyse(graph, source, observations);
+    return observations;
+}
+
+const ScObservation *find_observation(const GPtrArray *observations, const char *analysis, int line)
+{
+    SC_EACH (const ScObservation, observation, observations) {
+        if (!observation->is_veto && g_str_equal(observation->analysis, analysis) &&
+            (line == SC_UNKNOWN || observation->line == line))
+            return observation;
+    }
+    return NULL;
+}
+
+char *apply_edits(const char *text, const GPtrArray *edits)
+{
+    GString *changed = g_string_new("");
+    int line = 1, column = 0, dropped = 0;
+    for (const char *at = text; *at; at++) {
+        SC_EACH (const ScEdit, edit, edits) {
+            if (edit->line == line && edit->column == column) {
+                g_string_append(changed, edit->text);
+                dropped += edit->length;
+            }
+        }
+        if (dropped)
+            dropped--;
+        else
+            g_string_append_c(changed, *at);
+        line += *at == '\n';
+        column = *at == '\n' ? 0 : column + 1;
+    }
+    return g_string_free(changed, FALSE);
+}

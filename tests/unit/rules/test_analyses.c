@@ -1,0 +1,72 @@
+/* The analyses by themselves, on shaders marked `// expect:` and `// never:`, before any saving is measured. */
+
+#include "tests/unit/check.h"
+#include "tests/unit/rules/observe.h"
+
+static void check_marks(const char *text, const GPtrArray *observations, const char *path)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (int i = 0; lines[i]; i++) {
+        const char *expect = strstr(lines[i], "// expect: "), *never = strstr(lines[i], "// never: ");
+        if (!expect && !never)
+            continue;
+        const char *analysis = strrchr(lines[i], '/') + 1;
+        const bool found = find_observation(observations, analysis, never == lines[i] ? SC_UNKNOWN : i + 1);
+        test_check(found == (expect != NULL), path, i + 1, "%s is %s", analysis, found ? "found" : "not found");
+    }
+}
+
+static int check_folder(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    int count = 0;
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        const bool is_vertex = g_str_has_suffix(name, ".vert");
+        if (!is_vertex && !g_str_has_suffix(name, ".frag")) {
+            count += check_folder(path);
+            continue;
+        }
+        test_row(path);
+        g_autofree char *text = sc_file_read_text(path, SC_MIB, NULL);
+        g_autoptr(GPtrArray) observations = observe_text(text, is_vertex ? SC_STAGE_VERTEX : SC_STAGE_FRAGMENT);
+        if (!CHECK(observations != NULL))
+            observations = sc_records_new();
+        check_marks(text, observations, path);
+        SC_EACH (const ScObservation, observation, observations) {
+            g_autofree char *changed = apply_edits(text, observation->edits);
+            g_autoptr(GPtrArray) after = observe_text(changed, is_vertex ? SC_STAGE_VERTEX : SC_STAGE_FRAGMENT);
+            test_check(after != NULL, path, observation->line, "the rewrite compiles:\n%s", changed);
+        }
+        test_row(NULL);
+        count++;
+    }
+    return count;
+}
+
+TEST(our_cases)
+{
+    CHECK(check_folder(SC_SOURCE_DIR "/fixtures/rules") > 20);
+}
+
+TEST(reference_cases)
+{
+    g_autofree char *folder = test_shared_path("rules/cases");
+    if (folder)
+        CHECK(check_folder(folder) > 0);
+}
+
+TEST(a_line_can_be_both_lowered_and_kept)
+{
+    g_autoptr(GPtrArray) observations =
+        observe_text("#version 300 es\nprecision highp float;\nuniform sampler2D s;\nin vec2 uv; in vec4 tint;\n"
+                     "out mediump vec4 colour;\nvoid main() { colour = texture(s, uv) * tint; }\n",
+                     SC_STAGE_FRAGMENT);
+    REQUIRE(observations && observations->len == 2);
+    const ScObservation *veto = observations->pdata[0], *finding = observations->pdata[1];
+    REQUIRE(veto->is_veto && veto->kept_lines->len == 1 && finding->edits->len == 1);
+    CHECK_INT(g_array_index(veto->kept_lines, double, 0), 4);
+    CHECK_TEXT(veto->kept_names->pdata[0], "uv");
+    CHECK_TEXT(((const ScEdit *)finding->edits->pdata[0])->subject, "tint");
+    CHECK_INT(finding->cause_line, 2);
+}
