@@ -1,9 +1,9 @@
 /* Moves invariant work in front of its loop: a whole declaration where that can move, else an expression, into a new
  * variable. The declarations in the loop that it reads move with it. */
 
-#include "rules/rewrite/draft.h"
 #include "rules/rewrite/query.h"
 #include "rules/rewrite/rewrite.h"
+#include "rules/rewrite/splice.h"
 
 typedef struct {
     const ScSyntax *syntax;
@@ -90,19 +90,19 @@ static const ScToken *first_name(const ScNode *expression)
     return NULL;
 }
 
-static void give_variable(ScDraft *draft, const ScNode *part, const char *precision)
+static void give_variable(ScSplice *splice, const ScNode *part, const char *precision)
 {
     const ScToken *stem = first_name(part);
     if (!stem) {
-        draft->is_spoilt = true;
+        splice->is_spoilt = true;
         return;
     }
     const bool is_direction = sc_node_is(part, SC_NODE_CALL, "normalize");
-    const char *name = sc_draft_fresh_name(draft, stem, is_direction ? "unit" : "term");
-    g_autofree char *type = sc_shape_name(sc_node_shape(draft->syntax, part));
-    g_string_append_printf(draft->before, "%s%s%s %s = %s;\n", precision, *precision ? " " : "", type, name,
-                           sc_draft_quote(draft, sc_node_without_groups(part)));
-    sc_draft_replace(draft, part, name);
+    const char *name = sc_splice_fresh_name(splice, stem, is_direction ? "unit" : "term");
+    g_autofree char *type = sc_shape_name(sc_node_shape(splice->syntax, part));
+    g_string_append_printf(splice->before, "%s%s%s %s = %s;\n", precision, *precision ? " " : "", type, name,
+                           sc_splice_quote(splice, sc_node_without_groups(part)));
+    sc_splice_replace(splice, part, name);
 }
 
 char *sc_rewrite_hoist_invariant(const ScSyntax *syntax, int loop_line, int line, const char *precision,
@@ -133,13 +133,13 @@ char *sc_rewrite_hoist_invariant(const ScSyntax *syntax, int loop_line, int line
         if (g_hash_table_contains(moving, name))
             move_what_is_read(&hoist, name->node);
     }
-    g_autoptr(ScDraft) draft = sc_draft_new(syntax);
+    g_autoptr(ScSplice) splice = sc_splice_new(syntax);
     SC_EACH (const ScName, name, movable) {
         if (g_hash_table_contains(moving, name))
-            sc_draft_move(draft, name->node->parent, draft->before, NULL, NULL);
+            sc_splice_move(splice, name->node->parent, splice->before, NULL, NULL);
     }
     SC_EACH (const ScNode, part, parts)
-        give_variable(draft, part, precision);
-    const char *text = sc_draft_quote(draft, work);
-    return sc_draft_finish(draft, loop, edits) ? g_strdup(text) : NULL;
+        give_variable(splice, part, precision);
+    const char *text = sc_splice_quote(splice, work);
+    return sc_splice_finish(splice, loop, edits) ? g_strdup(text) : NULL;
 }

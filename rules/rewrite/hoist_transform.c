@@ -3,9 +3,9 @@
  * The walk starts at the factor and follows its product to the sum, through scalings and through locals that are read
  * only once. All else that the loop does must be blind to the change. */
 
-#include "rules/rewrite/draft.h"
 #include "rules/rewrite/query.h"
 #include "rules/rewrite/rewrite.h"
+#include "rules/rewrite/splice.h"
 
 typedef struct {
     const ScSyntax *syntax;
@@ -212,40 +212,40 @@ static bool starts_at_zero(const ScSyntax *syntax, const ScNode *loop, const ScN
 }
 
 /* What the sum held before the loop must not be transformed, so the terms get a sum of their own. */
-static const char *start_own_sum(ScDraft *draft, const Transform *transform)
+static const char *start_own_sum(ScSplice *splice, const Transform *transform)
 {
     const ScNode *target = transform->addition->child;
     const ScName *sum = sum_of(transform->addition);
-    const char *name = sc_draft_fresh_name(draft, sum->token, "terms");
-    g_autofree char *type = sc_shape_name(sc_node_shape(draft->syntax, target));
+    const char *name = sc_splice_fresh_name(splice, sum->token, "terms");
+    g_autofree char *type = sc_shape_name(sc_node_shape(splice->syntax, target));
     if (sum->precision) {
-        draft->is_spoilt |= !sum->precision->is_written;
-        g_string_append_printf(draft->before, "%.*s ", sum->precision->length, sum->precision->text);
+        splice->is_spoilt |= !sum->precision->is_written;
+        g_string_append_printf(splice->before, "%.*s ", sum->precision->length, sum->precision->text);
     }
-    g_string_append_printf(draft->before, "%s %s = %s(0.0);\n", type, name, type);
+    g_string_append_printf(splice->before, "%s %s = %s(0.0);\n", type, name, type);
     SC_EACH_NODE(node, transform->addition)
     {
         if (node->name == sum)
-            sc_draft_replace(draft, node->parent == target ? target : node, name);
+            sc_splice_replace(splice, node->parent == target ? target : node, name);
     }
     return name;
 }
 
-static void move_transform(ScDraft *draft, const Transform *transform, const char *sum)
+static void move_transform(ScSplice *splice, const Transform *transform, const char *sum)
 {
     if (transform->statement) {
-        sc_draft_move(draft, transform->statement, draft->after, transform->term->name, sum);
+        sc_splice_move(splice, transform->statement, splice->after, transform->term->name, sum);
         return;
     }
-    const char *factor = sc_draft_quote(draft, transform->factor);
+    const char *factor = sc_splice_quote(splice, transform->factor);
     if (transform->is_matrix && transform->factor == transform->product->child)
-        g_string_append_printf(draft->after, "%s = %s * %s;\n", sum, factor, sum);
+        g_string_append_printf(splice->after, "%s = %s * %s;\n", sum, factor, sum);
     else
-        g_string_append_printf(draft->after, "%s *= %s;\n", sum, factor);
+        g_string_append_printf(splice->after, "%s *= %s;\n", sum, factor);
     const ScNode *outer = transform->product;
     if (outer->parent->kind == SC_NODE_GROUP && transform->term->kind <= SC_NODE_GROUP)
         outer = outer->parent;
-    sc_draft_keep_only(draft, outer, transform->term);
+    sc_splice_keep_only(splice, outer, transform->term);
 }
 
 char *sc_rewrite_hoist_transform(const ScSyntax *syntax, int loop_line, int line, GPtrArray *edits)
@@ -257,13 +257,13 @@ char *sc_rewrite_hoist_transform(const ScSyntax *syntax, int loop_line, int line
     Transform transform = {0};
     if (!find_transform(syntax, changes, line, &transform))
         return NULL;
-    g_autoptr(ScDraft) draft = sc_draft_new(syntax);
-    const char *sum = sc_draft_quote(draft, transform.addition->child);
+    g_autoptr(ScSplice) splice = sc_splice_new(syntax);
+    const char *sum = sc_splice_quote(splice, transform.addition->child);
     const char *terms =
-        starts_at_zero(syntax, loop, sum_of(transform.addition)) ? sum : start_own_sum(draft, &transform);
-    move_transform(draft, &transform, terms);
+        starts_at_zero(syntax, loop, sum_of(transform.addition)) ? sum : start_own_sum(splice, &transform);
+    move_transform(splice, &transform, terms);
     if (terms != sum)
-        g_string_append_printf(draft->after, "%s += %s;\n", sum, terms);
-    const char *factor = sc_draft_quote(draft, transform.factor);
-    return sc_draft_finish(draft, loop, edits) ? g_strdup(factor) : NULL;
+        g_string_append_printf(splice->after, "%s += %s;\n", sum, terms);
+    const char *factor = sc_splice_quote(splice, transform.factor);
+    return sc_splice_finish(splice, loop, edits) ? g_strdup(factor) : NULL;
 }
