@@ -128,6 +128,7 @@ static ScNatureKind find_kind(const ScNature *natures, const ScValue *value)
     case SC_OP_SQRT:
     case SC_OP_SELECT:
     case SC_OP_REFLECT:
+    case SC_OP_OUTPUT:
     case SC_OP_INTERPOLATE:
         return all;
     default:
