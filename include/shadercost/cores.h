@@ -6,6 +6,18 @@
 typedef enum { SC_MIDGARD, SC_BIFROST, SC_VALHALL, SC_FIFTH_GEN } ScArchitecture;
 extern const char *const sc_architecture_words[];
 
+/* Cores that have the same instructions and issue them alike, named after one of them. */
+typedef enum {
+    SC_LIKE_MIDGARD,
+    SC_LIKE_G71,
+    SC_LIKE_G76,
+    SC_LIKE_G78,
+    SC_LIKE_G710,
+    SC_LIKE_G715,
+    SC_LIKE_G1,
+    SC_LIKE_G2,
+} ScGeneration;
+
 /* Rates are for one shader core in one cycle, as malioc assumes them. */
 typedef struct {
     const char *name;
@@ -14,6 +26,7 @@ typedef struct {
     double fma_rate;     /* FP32 multiply-adds; on Midgard, arithmetic pipes */
     double texel_rate;   /* bilinear samples */
     double varying_rate; /* FP32 components; 0 on Midgard, which has no varying unit */
+    ScGeneration generation;
 } ScCore;
 
 /* Every known core, oldest first. */

@@ -1,0 +1,180 @@
+/* The scalar program that the estimator makes of a graph, as a Mali compiler's middle end would leave it: loops
+ * unrolled, constants folded and common subexpressions shared.
+ *
+ * It is one list of nodes. Control flow is nested if/else and loops, written as marker nodes; a MERGE after a branch
+ * picks a value by the branch's condition, so the same program serves whether or not the branch is later flattened. */
+#pragma once
+
+#include "shadercost/graph.h"
+
+/* An index into Program.nodes. */
+typedef int Ref;
+
+/* Every program starts with these. The constants also serve as false and true. */
+enum { REF_NONE, REF_ZERO, REF_ONE };
+
+typedef enum {
+    /* Values that no instruction computes. */
+    OP_NONE,
+    OP_CONSTANT,
+    OP_UNIFORM,
+    OP_PRELOADED, /* a built-in that the hardware puts in a register */
+    OP_LANE,      /* (source): component `detail` of what a read gives */
+    OP_BUNDLE,    /* (earlier bundle, x, y): operands that a read or write needs in neighbouring registers */
+    OP_AFTER,     /* (x, END_LOOP): x once its loop has ended */
+    OP_CARRY,     /* (on entry, from the last iteration) */
+    /* Modifiers, which most instructions apply to their operands for nothing. */
+    OP_NEGATE,
+    OP_ABS,
+    OP_NOT,
+    /* Float arithmetic. These work on a pair of 16-bit values at once. */
+    OP_ADD,
+    OP_MUL,
+    OP_FMA,
+    OP_SATURATE,
+    OP_MIN_MAX,
+    OP_ROUND,
+    OP_COMPARE,
+    OP_SELECT, /* (condition, if true, if false) */
+    OP_MERGE,  /* the same, after the branch whose first region is `detail` */
+    /* Special functions. */
+    OP_RCP,
+    OP_RSQ,
+    OP_SQRT,
+    OP_EXP2, /* of an operand that a multiply has already scaled */
+    OP_LOG2,
+    OP_TRIG_REDUCE, /* what the sine and cosine of one angle share */
+    OP_SIN_COS,
+    OP_ASIN,
+    OP_ACOS,
+    OP_ATAN,
+    OP_CUBE_FACE,
+    OP_SHUFFLE,
+    /* Integers and bools. */
+    OP_TO_FLOAT,
+    OP_TO_INT,
+    OP_INT_ADD, /* and others that are as cheap */
+    OP_INT_MUL,
+    OP_INT_DIV,
+    OP_BITWISE,
+    OP_BIT_COUNT,
+    OP_LOGIC,
+    /* Reads: (bundle or address, memory). */
+    OP_VARYING,
+    OP_ATTRIBUTE,
+    OP_SAMPLE,
+    OP_SAMPLE_GRADIENT,
+    OP_LOAD,
+    OP_TILE_READ,
+    OP_STACK_WRITE, /* (bundle, memory, address): the memory afterwards */
+    /* Effects: (bundle). */
+    OP_STORE,
+    OP_BARRIER,
+    OP_DISCARD,
+    OP_COLOUR_OUTPUT,
+    OP_DEPTH_OUTPUT,
+    OP_COVERAGE_OUTPUT,
+    OP_POSITION_OUTPUT,
+    OP_POINT_SIZE_OUTPUT,
+    OP_VARYING_OUTPUT, /* of `detail` bytes */
+    /* Markers. The `detail` of IF, ELSE and END_IF is the branch's first region. */
+    OP_IF, /* (condition) */
+    OP_ELSE,
+    OP_END_IF,
+    OP_LOOP,
+    OP_END_LOOP, /* (whether to go round again, LOOP) */
+    /* Instructions that only selection makes. */
+    OP_MOVE,
+    OP_NARROW,        /* two 32-bit values to a 16-bit pair */
+    OP_NARROW_RESULT, /* the same, where the instructions that made them could have done it */
+    OP_WIDEN,
+    OP_PACK, /* two 16-bit values into one register */
+    OP_JUMP,
+    OP_COUNT
+} Op;
+
+typedef struct {
+    Op op;
+    Ref args[3];
+    double detail; /* a constant's value, or what tells two nodes of one op apart */
+    int line;
+    int region;
+    int loop; /* the innermost rolled loop whose iterations change it; 0 for none */
+    int step; /* shared by the nodes that a vector machine does in one instruction */
+    int pair; /* shared by two neighbouring components of a step */
+    bool is_half;
+    bool is_uniform; /* the driver computes it once for the draw */
+    bool is_precise;
+    bool is_memory; /* stands for an array on the stack */
+} Node;
+
+typedef enum {
+    BRANCH_OPTIONAL, /* selects could replace it */
+    BRANCH_EXIT,     /* leaves a rolled loop */
+    BRANCH_COUNTED,  /* the test of a rolled loop with a known trip count, so every path goes through the body */
+} BranchKind;
+
+/* One arm of a branch. The arms are neighbours, the first at an odd index; region 0 is the whole shader. */
+typedef struct {
+    int parent;
+    BranchKind kind;
+    bool is_open; /* while the program is being built */
+} Region;
+
+/* How often a rolled loop's body runs in all, counting the loops around it. Loop 0 is the whole shader. */
+typedef struct {
+    double least;
+    double most; /* NAN if unknown */
+} Repeats;
+
+typedef struct {
+    ScStage stage;
+    Node *nodes;
+    int count;
+    GArray *regions; /* Region */
+    GArray *loops;   /* Repeats */
+    int steps;       /* above every Node.step */
+    int pairs;       /* above every Node.pair */
+    GArray *arrays;  /* StackArray */
+} Program;
+
+/* An array that is on the stack if `write` is needed. */
+typedef struct {
+    Ref write;
+    int variable;
+    int bytes;
+} StackArray;
+
+/* The most nodes in a program, and the most scalars in a graph's values. */
+#define MAX_PROGRAM_NODES 1000000
+#define MAX_GRAPH_SCALARS 8000000
+
+/* For each of the graph's loops, whether a compiler that unrolls up to `limit` operations unrolls it. */
+bool *sc_loops_choose_unrolled(const ScGraph *graph, int limit);
+
+/* NULL if the shader is over the limits. */
+Program *sc_program_lower(const ScGraph *graph, const bool *unrolled);
+void sc_program_free(Program *program);
+
+static inline bool op_within(Op op, Op first, Op last)
+{
+    return op >= first && op <= last;
+}
+
+static inline bool op_is_effect(Op op)
+{
+    return op_within(op, OP_STORE, OP_VARYING_OUTPUT);
+}
+
+static inline Region *program_region(const Program *program, int index)
+{
+    return &g_array_index(program->regions, Region, index);
+}
+
+/* The value behind any modifiers. */
+static inline Ref program_source(const Program *program, Ref ref)
+{
+    while (op_within(program->nodes[ref].op, OP_NEGATE, OP_NOT))
+        ref = program->nodes[ref].args[0];
+    return ref;
+}
