@@ -1,0 +1,66 @@
+#include "pipeline/cli/cli.h"
+
+#include "pipeline/report/terminal/explanation.h"
+
+static char *permutation;
+
+static const GOptionEntry flags[] = {
+    {"permutation", 0, 0, G_OPTION_ARG_STRING, &permutation, "As results name it (default: the first)", "TEXT"}, {0}};
+
+/* Leaves one unit and one target, and says what else there was to choose. */
+static bool choose_one(ScProject *project, GError **error)
+{
+    if (permutation && !sc_cli_keep_permutation(project->plan, permutation, error))
+        return false;
+    GPtrArray *units = project->plan->units, *targets = project->config->targets;
+    ScUnit *unit = units->pdata[0];
+    if (units->len > 1)
+        sc_note("showing the first of %u permutations; choose another as in --permutation \"%s\"", units->len,
+                ((const ScUnit *)units->pdata[1])->permutation);
+    if (targets->len > 1)
+        sc_note("showing the first of %u cores; choose another as in --core %s", targets->len,
+                ((const ScTarget *)targets->pdata[1])->core);
+    g_ptr_array_set_size(units, 1);
+    g_ptr_array_set_size(targets, 1);
+    g_ptr_array_set_size(project->plan->skipped, 0);
+    unit->is_listed = true;
+    return true;
+}
+
+static ScExit run(const char *const *operands, GError **error)
+{
+    if (!operands[0] || operands[1] || g_file_test(operands[0], G_FILE_TEST_IS_DIR)) {
+        sc_fail(error, "`explain` takes one shader file; `run` costs several");
+        return SC_EXIT_TOOL_FAILED;
+    }
+    g_autoptr(ScProject) project = sc_cli_open_project(operands, error);
+    if (!project || !choose_one(project, error))
+        return SC_EXIT_TOOL_FAILED;
+    g_autoptr(ScSweep) sweep = sc_sweep_new(project->config, project->tree, project->engine);
+    if (!sc_sweep_compile(sweep, project->plan, true, error) || !sc_sweep_finish(sweep, error))
+        return SC_EXIT_TOOL_FAILED;
+    const ScResults *results = sweep->results;
+    const char *format = sc_cli_format_name();
+    const bool is_listed = results->listings->len > 0 && sc_results_count(results, SC_STATUS_OK) > 0;
+    if (!is_listed && sc_results_count(results, SC_STATUS_OK) > 0)
+        sc_note("there are no line costs, as the estimator cannot take this shader; --compiler estimate says why");
+    if (!is_listed || (format && !g_str_equal(format, "terminal")))
+        return sc_cli_report(results, error);
+
+    const ScStyle style = sc_cli_style();
+    g_autoptr(GString) text = g_string_new(NULL);
+    sc_terminal_explanation(results, &style, text);
+    const bool are_written = sc_cli_write_further_reports(results);
+    return sc_cli_print(text, error) && are_written ? sc_results_exit(results) : SC_EXIT_TOOL_FAILED;
+}
+
+const ScCommand sc_command_explain = {
+    .name = "explain",
+    .operands = "SHADER",
+    .summary = "Show one shader's cost line by line",
+    .examples = "  shadercost explain shaders/water.frag --core Mali-G76\n"
+                "  shadercost explain shaders/lit.frag --permutation \"QUALITY=2 SHADOWS=1\" --format json\n",
+    .flag_sets = SC_FLAGS_SWEEP,
+    .flags = flags,
+    .run = run,
+};
