@@ -1,2 +1,3 @@
-#include <stdlib.h>
-#define T(name, value) (getenv("T_" #name) ? atof(getenv("T_" #name)) : (value))
+#ifndef T
+#define T(name, value) (value)
+#endif
