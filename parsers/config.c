@@ -134,6 +134,10 @@ static bool check_config(const ScConfig *config, GError **error)
         if (!sc_target_check(target, error))
             return false;
     }
+    SC_EACH (const ScNotify, notify, config->notify) {
+        if (!sc_notify_check(notify, error))
+            return false;
+    }
     SC_EACH (const ScShaderSet, set, config->shaders) {
         if (!check_shader_set(set, error))
             return false;

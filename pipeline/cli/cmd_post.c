@@ -1,5 +1,6 @@
 #include "pipeline/cli/cli.h"
 
+#include "pipeline/cli/history_flag.h"
 #include "shadercost/post.h"
 
 static char **services;
@@ -22,6 +23,7 @@ static const GOptionEntry flags[] = {
     {"report-url", 0, 0, G_OPTION_ARG_STRING, &report_url, "A link to the whole report (default: the CI job)", "URL"},
     {"ca-file", 0, 0, G_OPTION_ARG_FILENAME, &ca_file, "The certificate of a private CA", "FILE"},
     {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &timeout, "For each request (default: 30)", "SECONDS"},
+    SC_HISTORY_FLAG,
     {0}};
 // clang-format on
 
@@ -59,30 +61,25 @@ static void apply_flags(ScNotify *notify)
 }
 
 /* With --to, no config is read at all: a change's author may control it, and it says where tokens go. */
-static GPtrArray *find_entries(GError **error)
+static ScConfig *find_config(GError **error)
 {
-    g_autoptr(GPtrArray) entries = sc_records_new();
-    for (char **service = services; service && *service; service++) {
-        ScNotify *notify = SC_NEW(ScNotify);
-        notify->type = g_strdup(*service);
-        g_ptr_array_add(entries, notify);
-    }
-    if (services)
-        return g_steal_pointer(&entries);
-
     g_autoptr(ScTree) tree = sc_tree_new();
-    g_autoptr(ScConfig) config = sc_cli_config(tree, error);
+    g_autoptr(ScConfig) config = services ? sc_config_default() : sc_cli_config(tree, error);
     if (!config)
         return NULL;
-    if (config->notify->len == 0) {
-        sc_fail(error, "there is nowhere to post; add a `notify` entry to the config, or give --to, such as --to github");
-        return NULL;
-    }
     SC_EACH (ScNotify, notify, config->notify) {
         g_autofree char *certificate = notify->ca_file ? sc_config_resolve(config, notify->ca_file) : NULL;
         sc_set_text(&notify->ca_file, certificate);
     }
-    return g_ptr_array_ref(config->notify);
+    for (char **service = services; service && *service; service++) {
+        ScNotify *notify = SC_NEW(ScNotify);
+        notify->type = g_strdup(*service);
+        g_ptr_array_add(config->notify, notify);
+    }
+    if (config->notify->len > 0)
+        return g_steal_pointer(&config);
+    sc_fail(error, "there is nowhere to post; add a `notify` entry to the config, or give --to, such as --to github");
+    return NULL;
 }
 
 static bool check_usage(const char *const *operands, GError **error)
@@ -100,8 +97,8 @@ static bool check_usage(const char *const *operands, GError **error)
 /* The exit status is the delivery's. The verdict was the exit status of the command that wrote the results. */
 static ScExit run(const char *const *operands, GError **error)
 {
-    g_autoptr(GPtrArray) entries = check_usage(operands, error) ? find_entries(error) : NULL;
-    g_autoptr(ScResults) results = entries ? sc_results_read(operands[0], error) : NULL;
+    g_autoptr(ScConfig) config = check_usage(operands, error) ? find_config(error) : NULL;
+    g_autoptr(ScResults) results = config ? sc_results_read(operands[0], error) : NULL;
     if (!results)
         return SC_EXIT_TOOL_FAILED;
     if (results->shard && results->shard->count > 1) {
@@ -109,10 +106,12 @@ static ScExit run(const char *const *operands, GError **error)
                 operands[0], results->shard->count);
         return SC_EXIT_TOOL_FAILED;
     }
+    if (!sc_cli_join_history(results, config, SC_RUN_SAVED, error))
+        return SC_EXIT_TOOL_FAILED;
 
     ScExit status = SC_EXIT_PASSED;
     g_autoptr(GString) requests = dry_run ? g_string_new(NULL) : NULL;
-    SC_EACH (ScNotify, notify, entries) {
+    SC_EACH (ScNotify, notify, config->notify) {
         g_autoptr(GError) cause = NULL;
         apply_flags(notify);
         if (!sc_post(results, notify, requests, &cause)) {

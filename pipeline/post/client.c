@@ -98,8 +98,6 @@ static char *server_says(const ScClient *client, const ScReply *reply)
         if (*secret)
             g_string_replace(text, secret, "***", 0);
     }
-    /* In a CI log this would start a command. */
-    g_string_replace(text, "##[", "# #[", 0);
     return sc_one_line(text->str, MAX_QUOTED);
 }
 
@@ -305,7 +303,8 @@ bool sc_client_create(ScClient *client, const char *path, const json_t *body, Sc
         if (sc_reply_is_ok(reply))
             return true;
         const bool is_final = may_still_arrive(reply) || (!look && reply->fate == SC_FATE_BROKEN);
-        const bool retries = !is_final && (was_turned_away(reply) || is_in_doubt(reply)) && wait_to_retry(reply, attempt);
+        const bool retries =
+            !is_final && (was_turned_away(reply) || is_in_doubt(reply)) && wait_to_retry(reply, attempt);
         bool arrived = false;
         if (look && is_in_doubt(reply) &&
             !look_patiently(look, context, is_final ? LOOKS_AFTER_TIME_OUT : 1, &arrived, error))

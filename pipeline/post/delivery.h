@@ -8,7 +8,7 @@ typedef struct {
     const ScResults *results;
     ScNotify *to; /* the entry, completed from the environment; its change is always in `change` */
     ScClient *client;
-    bool is_wanted; /* by `when`. If not, nothing new is said, but what was said before is still corrected. */
+    bool is_wanted;  /* by `when`. If not, nothing new is said, but what was said before is still corrected. */
     GPtrArray *done; /* phrases for the user */
 } ScDelivery;
 
@@ -34,9 +34,9 @@ bool sc_delivery_connect_hook(ScDelivery *delivery, const char *url_env, GError 
 
 /* How a code host differs from the others. */
 typedef struct {
-    const char *comments;     /* the path that lists and creates them */
-    const char *list_query;   /* for the oldest first */
-    const char *comment;      /* the path of one, without its id */
+    const char *comments;   /* the path that lists and creates them */
+    const char *list_query; /* for the oldest first */
+    const char *comment;    /* the path of one, without its id */
     const char *edit_method;
     const char *author;       /* where a comment has its author's name */
     const char *account_name; /* where /user has ours */

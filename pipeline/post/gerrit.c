@@ -26,7 +26,8 @@ static json_int_t patch_set_number(const json_t *change, const char *revision)
     json_object_foreach (json_object_get(change, "revisions"), commit, patch_set) {
         const json_int_t number = json_integer_value(json_object_get(patch_set, "_number"));
         g_autofree char *digits = g_strdup_printf("%" JSON_INTEGER_FORMAT, number);
-        if (revision && (strcmp(digits, revision) == 0 || (strlen(revision) >= 4 && g_str_has_prefix(commit, revision))))
+        if (revision &&
+            (strcmp(digits, revision) == 0 || (strlen(revision) >= 4 && g_str_has_prefix(commit, revision))))
             return number;
     }
     return 0;

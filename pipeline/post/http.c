@@ -44,9 +44,8 @@ static size_t take_body(const char *data, size_t size, size_t count, void *conte
 /* Only the headers that are read are kept, so a server cannot fill memory with them. */
 static size_t take_header(const char *data, size_t size, size_t count, void *context)
 {
-    static const char *const wanted[] = {"link",     "x-next-page",           "retry-after",
-                                         "location", "x-ratelimit-remaining", "x-ratelimit-reset",
-                                         NULL};
+    static const char *const wanted[] = {
+        "link", "x-next-page", "retry-after", "location", "x-ratelimit-remaining", "x-ratelimit-reset", NULL};
     const ScReply *reply = context;
     g_autofree char *line = g_strndup(data, size * count);
     g_auto(GStrv) parts = g_strsplit(line, ":", 2);

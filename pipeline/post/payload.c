@@ -42,12 +42,11 @@ static List list_changes(const ScResults *results)
     SC_EACH (const ScChange, change, changes) {
         const ScCostChange cost = sc_change_cost(change);
         json_t *item = subject_of(results, change->shader, change->permutation, change->core);
-        json_object_update_new(item, json_pack("{ss sb so so so so so}", "verdict", sc_verdict_words[change->verdict],
-                                               "fails", sc_change_fails(change), "cycles_before",
-                                               sc_json_real(cost.before.cycles), "cycles_after",
-                                               sc_json_real(cost.after.cycles), "frame_ms",
-                                               sc_json_real(change->frame_ms), "reasons", texts_of(change->reasons),
-                                               "accepted", sc_json_text(change->accepted)));
+        json_object_update_new(
+            item, json_pack("{ss sb so so so so so}", "verdict", sc_verdict_words[change->verdict], "fails",
+                            sc_change_fails(change), "cycles_before", sc_json_real(cost.before.cycles), "cycles_after",
+                            sc_json_real(cost.after.cycles), "frame_ms", sc_json_real(change->frame_ms), "reasons",
+                            texts_of(change->reasons), "accepted", sc_json_text(change->accepted)));
         add(&list, item);
     }
     return list;
@@ -58,11 +57,10 @@ static List list_remarks(const GPtrArray *remarks, const char *key, bool of_find
     List list = {key, json_array(), 0};
     SC_EACH (const ScRemark, remark, remarks) {
         if (remark->kind != SC_REMARK_CHANGE && (remark->kind == SC_REMARK_FINDING) == of_findings)
-            add(&list, json_pack("{ss ss sb so so ss}", "rule", remark->rule, "severity",
-                                 sc_severity_words[remark->severity], "fails", remark->fails, "path",
-                                 sc_json_text(remark->path), "line",
-                                 remark->line > 0 ? json_integer(remark->line) : json_null(), "message",
-                                 remark->message));
+            add(&list,
+                json_pack("{ss ss sb so so ss}", "rule", remark->rule, "severity", sc_severity_words[remark->severity],
+                          "fails", remark->fails, "path", sc_json_text(remark->path), "line",
+                          remark->line > 0 ? json_integer(remark->line) : json_null(), "message", remark->message));
     }
     return list;
 }
@@ -130,9 +128,11 @@ static void add_lists(json_t *data, const List *lists, size_t count)
 
 static json_t *counts_of(const ScResults *results)
 {
-    json_t *counts = json_pack("{si si}", "skipped", (int)results->skipped->len, "findings", (int)results->findings->len);
+    json_t *counts =
+        json_pack("{si si}", "skipped", (int)results->skipped->len, "findings", (int)results->findings->len);
     for (ScStatus status = 0; sc_status_words[status]; status++)
-        json_object_set_new(counts, sc_status_words[status], json_integer((json_int_t)sc_results_count(results, status)));
+        json_object_set_new(counts, sc_status_words[status],
+                            json_integer((json_int_t)sc_results_count(results, status)));
     const ScChangeCounts changes = sc_changes_count(results->changes);
     for (size_t i = 0; results->check && sc_verdict_words[i]; i++)
         json_object_set_new(counts, sc_verdict_words[i], json_integer((json_int_t)changes.verdicts[i]));

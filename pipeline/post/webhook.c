@@ -66,8 +66,10 @@ static const char *find_secrets(ScDelivery *delivery, GError **error)
     const char *secrets = sc_client_secret(delivery->client, variable, "the signing secret", error);
     g_autofree char *trial = secrets ? sc_webhook_signature(secrets, "", 0, "") : NULL;
     if (secrets && !trial)
-        sc_fail(error, "%s is not " SECRET_PREFIX " and base64; make one with: echo " SECRET_PREFIX
-                       "$(openssl rand -base64 32)", variable);
+        sc_fail(error,
+                "%s is not " SECRET_PREFIX " and base64; make one with: echo " SECRET_PREFIX
+                "$(openssl rand -base64 32)",
+                variable);
     return trial ? secrets : NULL;
 }
 

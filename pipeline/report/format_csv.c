@@ -9,7 +9,8 @@
 #define RESULT_COLUMNS                                                                                                 \
     "shader,permutation,stage,core,status,compiler,cycles,bound,path,A,LS,V,T,FMA,CVT,SFU,other_units,"                \
     "work_registers,uniform_registers,occupancy,spills,spill_bytes,fp16_percent,budget_cycles,frame_share,frame_ms,"   \
-    "verdict,cycles_before,bound_before,change_cycles,change_percent,change_frame_ms,accepted,fails,findings,detail,run"
+    "verdict,cycles_before,bound_before,change_cycles,change_percent,change_frame_ms,accepted,fails,findings,detail,"  \
+    "run"
 #define CAPTURE_COLUMNS "capture,core,metric,value,detail,run"
 
 static const char *const units[] = {"A", "LS", "V", "T", "FMA", "CVT", "SFU", NULL};

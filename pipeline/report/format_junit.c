@@ -102,37 +102,16 @@ static Outcome outcome_of(const ScSubject *subject)
     return status != SC_STATUS_OK || is_incomparable ? SKIPPED : PASSED;
 }
 
-static bool is_other_stage(const GPtrArray *results, const ScResult *result, guint index)
-{
-    const ScResult *other = index < results->len ? results->pdata[index] : NULL;
-    return other && other->stage != result->stage && strcmp(other->shader, result->shader) == 0;
-}
-
-/* The shaders that hold several stages, whose cases need the stage to tell them apart. */
-static GHashTable *find_multi_stage(const GPtrArray *results)
-{
-    GHashTable *shaders = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < results->len; i++) {
-        const ScResult *result = results->pdata[i];
-        if (is_other_stage(results, result, i + 1))
-            g_hash_table_add(shaders, result->shader);
-    }
-    return shaders;
-}
-
 static void add_subjects(Report *report)
 {
     const ScResults *results = report->results;
     g_autoptr(GPtrArray) subjects = sc_subjects(results);
-    g_autoptr(GHashTable) multi_stage = find_multi_stage(results->results);
     SC_EACH (const ScSubject, subject, subjects) {
         g_autofree char *sentence = subject->change ? sc_change_sentence(results, subject->change) : NULL;
         g_autoptr(GString) text = g_string_new(sentence);
         if (subject->result && (!sentence || subject->result->status != SC_STATUS_OK))
             describe_result(results, subject->result, g_string_append(text, sentence ? ". " : ""));
-        g_autofree char *label = sc_shader_label(subject->shader, subject->permutation);
-        const bool names_stage = subject->result && g_hash_table_contains(multi_stage, subject->shader);
-        g_autofree char *name = g_strjoin(" ", label, names_stage ? sc_stage_words[subject->result->stage] : NULL, NULL);
+        g_autofree char *name = sc_shader_label(subject->shader, subject->permutation);
         g_autofree char *file = sc_results_repository_path(results, subject->shader);
         add_case(report, (Case){subject->core ? subject->core : "shaders", name, file, outcome_of(subject), text->str});
     }

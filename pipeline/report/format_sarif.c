@@ -70,16 +70,17 @@ static json_t *invocation_of(const ScResults *results, const GPtrArray *remarks,
         add_notification(notifications, "warning", note);
     SC_EACH (const ScRemark, remark, remarks) {
         if (remark->kind == SC_REMARK_GAP)
-            json_array_append_new(notifications, json_pack("{ss so so}", "level", "warning", "message",
-                                                           message_of(remark->message), "locations",
-                                                           locations_of(remark)));
+            json_array_append_new(notifications,
+                                  json_pack("{ss so so}", "level", "warning", "message", message_of(remark->message),
+                                            "locations", locations_of(remark)));
     }
     SC_EACH (const ScCapture, capture, results->captures) {
         g_autofree char *line = sc_capture_line(capture);
         add_notification(notifications, "note", line);
     }
     g_autofree char *cut = g_strdup_printf("%zu results are left out, as code scanning takes at most %d; --verbose "
-                                           "writes them all", left_out, MAX_RESULTS);
+                                           "writes them all",
+                                           left_out, MAX_RESULTS);
     if (left_out > 0)
         add_notification(notifications, "warning", cut);
 

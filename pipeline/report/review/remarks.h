@@ -16,8 +16,8 @@ typedef struct {
     char *rule;
     ScSeverity severity;
     bool fails;
-    char *path; /* as the repository names it; NULL only if the results name no file at all */
-    int line;   /* SC_UNKNOWN for the whole file */
+    char *path;        /* as the repository names it; NULL only if the results name no file at all */
+    int line;          /* SC_UNKNOWN for the whole file */
     char *message;     /* one line of plain text that stands by itself */
     char *fingerprint; /* unique in the run, and the same in the next one if only lines or figures have moved */
     const char *accepted;

@@ -1,8 +1,8 @@
 #include "pipeline/report/review/subjects.h"
 
-static char *key_of(const char *shader, const char *permutation, ScStage stage, const char *core)
+static char *key_of(const char *shader, const char *permutation, const char *core)
 {
-    return g_strdup_printf("%d\n%s\n%s\n%s", (int)stage, core ? core : "", permutation ? permutation : "", shader);
+    return g_strdup_printf("%s\n%s\n%s", core ? core : "", permutation ? permutation : "", shader);
 }
 
 static bool result_fails(const ScResults *results, const ScResult *result)
@@ -20,11 +20,10 @@ GPtrArray *sc_subjects(const ScResults *results)
             (ScSubject){result->shader, result->permutation, result->core, result, NULL, result_fails(results, result)};
         g_ptr_array_add(subjects, subject);
         if (results->changes->len > 0)
-            g_hash_table_insert(index, key_of(result->shader, result->permutation, result->stage, result->core), subject);
+            g_hash_table_insert(index, key_of(result->shader, result->permutation, result->core), subject);
     }
     SC_EACH (const ScChange, change, results->changes) {
-        const ScStage stage = change->after ? change->after->stage : change->stage;
-        g_autofree char *key = key_of(change->shader, change->permutation, stage, change->core);
+        g_autofree char *key = key_of(change->shader, change->permutation, change->core);
         ScSubject *subject = g_hash_table_lookup(index, key);
         if (!subject || subject->change) {
             subject = g_new(ScSubject, 1);

@@ -85,7 +85,8 @@ static void open_summary(const ScSummary *summary)
     const ScResults *results = summary->results;
     g_autofree char *label = sc_results_compiler_label(results);
     g_autofree char *compiler = sc_one_line(label, MAX_QUOTED);
-    g_autofree char *base = results->check && results->check->base ? sc_one_line(results->check->base, MAX_QUOTED) : NULL;
+    g_autofree char *base =
+        results->check && results->check->base ? sc_one_line(results->check->base, MAX_QUOTED) : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     if (results->shard)
         g_string_append_printf(text, "This is only shard %d of %d. ", results->shard->index, results->shard->count);

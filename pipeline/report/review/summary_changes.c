@@ -3,17 +3,18 @@
 
 enum { USUAL_ROWS = 30, LINES_SHOWN = 3 };
 
-static const ScColumn columns[] = {{"Shader", false, ""},
-                                   {"Core", false, " on "},
-                                   {"Verdict", false, ", "},
-                                   {"Cycles before", true, ": "},
-                                   {"Cycles after", true, " → "},
-                                   {"Change", true, ", "},
-                                   {"Frame", true, ", "},
-                                   {"Units that moved", false, "; "},
-                                   {"Why", false, "; "},
-                                   {"Costliest changed lines (estimate)", false, "; costliest changed lines (estimate): "},
-                                   {NULL, false, NULL}};
+static const ScColumn columns[] = {
+    {"Shader", false, ""},
+    {"Core", false, " on "},
+    {"Verdict", false, ", "},
+    {"Cycles before", true, ": "},
+    {"Cycles after", true, " → "},
+    {"Change", true, ", "},
+    {"Frame", true, ", "},
+    {"Units that moved", false, "; "},
+    {"Why", false, "; "},
+    {"Costliest changed lines (estimate)", false, "; costliest changed lines (estimate): "},
+    {NULL, false, NULL}};
 
 static void put_side(ScDocument *document, const ScResult *result, ScLoad load)
 {
