@@ -53,8 +53,8 @@ static const struct {
     const char *wanted;
 } forms[] = {
     {"name", ALL, "\\w[\\w./ ]{0,40}(-[\\w./ ]{1,40}){0,4}", "a short name of letters, digits, spaces and . / _ -"},
-    {"report_url", ALL, ADDRESS "\\S*", "an http or https address"},
-    {"api_url", FORGES | GERRIT, ADDRESS "[^\\s?#]*", "an http or https address with no password or query"},
+    {"report_url", ALL, ADDRESS "([/?#]\\S*)?", "an http or https address"},
+    {"api_url", FORGES | GERRIT, ADDRESS "(/[^\\s?#]*)?", "an http or https address with no password or query"},
     {"token_env", FORGES | GERRIT, VARIABLE},
     {"repo", GITHUB, PART "/(?!\\.\\.?$)[\\w.-]+", "OWNER/NAME"},
     {"repo", 1 << SC_SERVICE_GITLAB | GERRIT, PART "(/" PART ")*", "the project's path, or in GitLab its number"},

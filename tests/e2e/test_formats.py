@@ -47,17 +47,22 @@ RUNS = {
 class Page(HTMLParser):
     def __init__(self, html: str) -> None:
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags, self.text, self.prose, self.in_code = [], "", "", False
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
         self.tags.append(tag)
+        self.in_code = tag == "code"
+
+    def handle_endtag(self, tag):
+        self.in_code = False
 
     def handle_comment(self, data):
         self.tags.append("comment")
 
     def handle_data(self, data):
         self.text += data
+        self.prose += " " if self.in_code else data
 
 
 class Formats(Case):
@@ -144,7 +149,7 @@ class Formats(Case):
     def test_a_capture_by_itself(self):
         results = RUNS["capture"][0]
         for name in ("markdown", "sarif", "junit", "github"):
-            self.assertIn("99%", self.report(results, name), name)
+            self.assertIn("99.0%", self.report(results, name), name)
         self.assertEqual({row["metric"]: row["value"] for row in self.rows(results)},
                          {"fragment_load": "0.99", "varying_load": "", "capture/x": ""})
         self.assertEqual(json.loads(self.report(results, "gitlab"))[0]["location"]["path"], "forest.csv")
@@ -200,7 +205,8 @@ class Formats(Case):
         self.assertLessEqual(set(page.tags), {"h3", "h4", "p", "ul", "li", "code", "table", "thead", "tbody", "tr", "th", "td"})
         self.assertEqual(page.tags.count("li"), len(re.findall(r"^\* ", text, re.M)))
         self.assertEqual(page.tags.count("td") + page.tags.count("th"), len(re.findall(r"(?<!\\)\| ", text)))
-        self.assertNotRegex(page.text, r"@\w|[#!]\d|GH-\d|://|:smile:")
+        self.assertNotRegex(page.text, r"@\w|://")
+        self.assertNotRegex(page.prose, r"[#!]\d|GH-\d|:smile:")
         self.assertNotRegex(text, r"(?m)^\s*(/|::)|##\[|[\x00-\x09\x0b-\x1f\u202e]")
         for name in HOSTILE:
             if name.isprintable():

@@ -3,6 +3,7 @@
 import json
 import os
 import pwd
+import re
 import secrets
 import socket
 import subprocess
@@ -64,10 +65,9 @@ class Gitea(Case):
         gitea("migrate")
         self.tokens = {}
         for name in ("bot", "author"):
-            gitea("admin", "user", "create", "--username", name, "--email", f"{name}@example.invalid",
-                  "--password", secrets.token_hex(), "--must-change-password=false")
-            self.tokens[name] = gitea("admin", "user", "generate-access-token", "--username", name, "--raw", "--scopes",
-                                      "write:repository,write:issue,write:user,write:misc").split()[-1]
+            created = gitea("admin", "user", "create", "--username", name, "--email", f"{name}@example.invalid",
+                            "--password", secrets.token_hex(), "--must-change-password=false", "--access-token")
+            self.tokens[name] = re.search(r"\b[0-9a-f]{40}\b", created)[0]
         server = subprocess.Popen([*command, "web"], stdout=subprocess.DEVNULL, **options)
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)
@@ -97,7 +97,9 @@ class Gitea(Case):
         self.make_slower_branch()
         self.api("/user/repos", {"name": "game", "default_branch": "main"})
         self.git("push", "-q", f"http://bot:{self.tokens['bot']}@{self.host}/bot/game.git", "main", "topic")
-        while self.api("/repos/bot/game")["empty"] or len(self.api("/repos/bot/game/branches")) < 2:
+        for _ in range(300):
+            if not self.api("/repos/bot/game")["empty"] and len(self.api("/repos/bot/game/branches")) == 2:
+                break
             time.sleep(0.2)
         self.api("/repos/bot/game/pulls", {"base": "main", "head": "topic", "title": "Tint"})
         comments, status = "/repos/bot/game/issues/1/comments", f"/repos/bot/game/commits/{self.git('rev-parse', 'HEAD')}/status"

@@ -105,10 +105,14 @@ static void put_plain(GString *out, ScMarkup markup, const char *text)
 {
     for (const char *at = text; *at; at++) {
         const bool within_word = *at == '_' && at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
-        if (within_word)
+        if (g_str_has_prefix(at, " -> ")) {
+            g_string_append(out, " → ");
+            at += strlen(" ->");
+        } else if (within_word) {
             g_string_append_c(out, *at);
-        else
+        } else {
             put_syntax(out, markup, *at);
+        }
         if (acts_in_code(text, at) || acts_in_prose(text, at))
             g_string_append(out, PARTING);
     }
@@ -146,7 +150,7 @@ static void put_code(GString *out, ScMarkup markup, const char *text)
 /* Pieces are made safe one by one, so none may join with what is before it, or begin a list, heading or command. */
 static void put_piece(GString *out, ScMarkup markup, const char *text, bool is_code)
 {
-    const bool is_first = out->len == 0;
+    const bool is_first = out->len == 0 || out->str[out->len - 1] == '\n';
     const size_t digits = strspn(text, G_CSET_DIGITS);
     const bool begins_block = digits ? text[digits] && strchr(".)", text[digits]) && !g_ascii_isdigit(text[digits + 1])
                                      : *text && strchr("-+#=/:> ", *text);
