@@ -29,6 +29,17 @@ static char *compiler_of(const ScResults *results)
     return compiler ? g_strjoin(" ", sc_compiler_words[compiler->kind], compiler->version, NULL) : g_strdup("none");
 }
 
+static bool same_captures(const ScResults *a, const ScResults *b)
+{
+    bool same = a->captures->len == b->captures->len;
+    for (guint i = 0; same && i < a->captures->len; i++) {
+        g_autofree char *left = sc_digest(a->captures->pdata[i]);
+        g_autofree char *right = sc_digest(b->captures->pdata[i]);
+        same = strcmp(left, right) == 0;
+    }
+    return same;
+}
+
 static bool check_fit(const Merger *merger, const ScResults *part, const char *path, GError **error)
 {
     const ScShard *shard = part->shard;
@@ -52,6 +63,8 @@ static bool check_fit(const Merger *merger, const ScResults *part, const char *p
                        "%s: it is from another sweep than %s: the config, flags, rules or shaders differ; run "
                        "every shard on one commit with the same flags",
                        path, merger->first_path);
+    if (!same_captures(part, first))
+        return sc_fail(error, "%s: its captures differ from those of %s; give every shard the same files at the same paths", path, merger->first_path);
     const char *twin = g_hash_table_lookup(merger->paths, GINT_TO_POINTER(shard->index));
     return !twin || sc_fail(error, "%s: shard %d/%d is repeated, as %s is that shard too; give each once", path,
                             shard->index, shard->count, twin);

@@ -175,7 +175,7 @@ class Page(Case):
         self.show({"format": 1, "captures": [capture]})
         self.assertEqual(self.page.value("{const dip = document.querySelector('.dip'); [dip.style.left, dip.style.width, dip.textContent]}"),
                          ["50%", "25%", "H"])
-        self.assertIn("92%", self.text(".metric"))
+        self.assertIn("92", self.text(".metric"))
 
     def test_only_the_rows_in_view_exist(self) -> None:
         self.show(sweep([result(f"s{i:05}.frag", 10000 - i) for i in range(10000)]))

@@ -25,7 +25,7 @@ class Merge(Case):
         self.env["MALIOC"] = STAND_IN
         self.write("shadercost.yml", "compiler: malioc\ntargets: [Mali-G76]\n")
         for i in range(3):
-            self.write(f"s{i}.frag", f"#version 310 es\n// stand-in: A={i + 1}\nvoid main() {{}}\n")
+            self.write(f"s{i}.frag", f"#version 310 es\n// stand-in: A={i + 1}\n#ifdef FAST\n#endif\nvoid main() {{}}\n")
 
     def test_the_example_with_its_findings_capture_and_workload(self) -> None:
         shutil.copytree(ROOT / "fixtures/example", self.dir, dirs_exist_ok=True)
@@ -82,6 +82,9 @@ class Merge(Case):
         self.assertIn("its compiler is estimate", refusal("--compiler", "estimate"))
         self.assertIn("another sweep", refusal("--core", "Mali-G52"))
         self.assertIn("another sweep", refusal("-D", "FAST=1"))
+        self.write("captured.json", (self.dir / first).read_text().replace('"index": 1', '"index": 2')
+                   .replace('"captures": []', '"captures": [{"path": "c.csv", "core": "Mali-G76", "metrics": {}}]'))
+        self.assertIn("captures differ", self.sc("merge", first, "captured.json", status=2).stderr)
         self.write("s0.frag", "#version 310 es\nvoid main() { }\n")
         self.assertIn("another sweep", refusal())
 

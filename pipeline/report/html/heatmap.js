@@ -82,6 +82,8 @@ class HeatMap {
     this.grid.scrollTop = this.active.row = 0;
     fill(this.count, `${whole(this.shown.length)} of ${counted(this.rows.length, 'row')}`);
     fill(this.legend, this.measure.legend);
+    fill(this.body, this.shown.length === 0 && h('p.empty', 'No shader matches.'));
+    this.drawn = new Map();
     this.draw();
   }
 
@@ -98,18 +100,11 @@ class HeatMap {
 
   drawRow(position) {
     const row = this.shown[position];
-    const cell = (column, kind, content) => {
-      const isActive = position === this.active.row && column === this.active.column;
-      const onclick = () => {
-        this.active = {row: position, column};
-        this.draw();
-        this.open();
-      };
-      return h(`div.${kind}.${isActive ? 'active' : ''}`, {
-        role: column ? 'gridcell' : 'rowheader', id: `cell-${position}-${column}`, onclick,
-        title: column ? null : visible(`${row.shader} ${row.permutation}`.trim()),
-      }, content);
-    };
+    const cell = (column, kind, content) => h(`div.${kind}`, {
+      role: column ? 'gridcell' : 'rowheader', id: `cell-${position}-${column}`,
+      title: column ? null : visible(`${row.shader} ${row.permutation}`.trim()),
+      onclick: () => this.activate(position, column).open(),
+    }, content);
     const found = findingsByShader.get(row.shader)?.length;
     const isTwin = rowsByShader.get(row.shader)[0].stage !== rowsByShader.get(row.shader).at(-1).stage;
     return h('div.row', {role: 'row', 'aria-rowindex': position + 2, style: `top:${position * ROW_HEIGHT}px`},
@@ -118,12 +113,31 @@ class HeatMap {
       cores.map((core, i) => cell(i + 1, ...this.cellContent(cellOf(row, core)))));
   }
 
+  // Rows that stay in view are kept, and the document's order stays the order on the screen.
   draw() {
     const first = Math.max(Math.floor(this.grid.scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0);
     const end = Math.min(first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS, this.shown.length);
-    fill(this.body, this.shown.length === 0 && h('p.empty', 'No shader matches.'),
-      Array.from({length: Math.max(end - first, 0)}, (_, i) => this.drawRow(first + i)));
+    for (const [position, element] of this.drawn) {
+      if (position >= first && position < end) continue;
+      element.remove();
+      this.drawn.delete(position);
+    }
+    for (let position = end - 1; position >= first; position--) {
+      if (this.drawn.has(position)) continue;
+      this.drawn.set(position, this.body.insertBefore(this.drawRow(position), this.drawn.get(position + 1) ?? null));
+    }
+    this.body.querySelector('.active')?.classList.remove('active');
+    this.drawn.get(this.active.row)?.children[this.active.column].classList.add('active');
     this.grid.setAttribute('aria-activedescendant', `cell-${this.active.row}-${this.active.column}`);
+  }
+
+  activate(row, column) {
+    const within = (value, last) => Math.max(Math.min(value, last), 0);
+    this.active = {row: within(row, this.shown.length - 1), column: within(column, cores.length)};
+    const top = this.active.row * ROW_HEIGHT;
+    this.grid.scrollTop = Math.max(Math.min(this.grid.scrollTop, top), top + 2 * ROW_HEIGHT - this.grid.clientHeight);
+    this.draw();
+    return this;
   }
 
   open() {
@@ -138,15 +152,10 @@ class HeatMap {
       ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-inView, 0],
       PageDown: [inView, 0], Home: [-Infinity, 0], End: [Infinity, 0],
     }[event.key];
-    if (event.key === 'Enter' || event.key === ' ') this.open();
-    else if (!move) return;
+    if (!move && event.key !== 'Enter' && event.key !== ' ') return;
     event.preventDefault();
-    if (!move) return;
-    const within = (value, last) => Math.max(Math.min(value, last), 0);
-    const row = within(this.active.row + move[0], this.shown.length - 1);
-    this.active = {row, column: within(this.active.column + move[1], cores.length)};
-    this.grid.scrollTop = Math.max(Math.min(this.grid.scrollTop, row * ROW_HEIGHT), (row + 1 - inView) * ROW_HEIGHT);
-    this.draw();
+    if (move) this.activate(this.active.row + move[0], this.active.column + move[1]);
+    else this.open();
     this.body.querySelector('.active')?.scrollIntoView({block: 'nearest', inline: 'nearest'});
   }
 }
