@@ -95,7 +95,47 @@ char *sc_step_describe(const ScStep *step)
 char *sc_creep_describe(const ScCreep *creep, const ScHistory *history)
 {
     g_autofree char *since = sc_night_label(sc_history_night(history, creep->since));
-    g_autofree char *percent = isnan(creep->percent) ? g_strdup("") : g_strdup_printf("%+.1f%% ", creep->percent);
-    return g_strdup_printf("%.2f -> %.2f cycles (%sin %d small steps) since %s", creep->before, creep->after, percent,
-                           creep->steps, since);
+    g_autofree char *percent = isnan(creep->percent) ? g_strdup("up") : g_strdup_printf("%+.1f%%", creep->percent);
+    return g_strdup_printf("%s in %d small steps since %s, now %.2f cycles", percent, creep->steps, since,
+                           creep->after);
+}
+
+static GArray *group(const GPtrArray *records, char *(*key_of)(const void *record))
+{
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(ScGroup));
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    SC_EACH (const void, record, records) {
+        g_autofree char *key = key_of ? key_of(record) : NULL;
+        const guint number = key ? GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key)) : 0;
+        if (number > 0) {
+            g_array_index(groups, ScGroup, number - 1).others++;
+            continue;
+        }
+        g_array_append_vals(groups, &(ScGroup){record, 0}, 1);
+        if (key)
+            g_hash_table_insert(numbers, g_steal_pointer(&key), GUINT_TO_POINTER(groups->len));
+    }
+    return groups;
+}
+
+static char *step_key(const void *record)
+{
+    const ScStep *step = record;
+    return g_strdup_printf("%d %u %u %s", step->night, step->cause, step->verdict, step->shader);
+}
+
+static char *creep_key(const void *record)
+{
+    const ScCreep *creep = record;
+    return g_strdup_printf("%d %s", creep->night, creep->shader);
+}
+
+GArray *sc_history_step_groups(const ScHistory *history, bool fold)
+{
+    return group(history->steps, fold ? step_key : NULL);
+}
+
+GArray *sc_history_creep_groups(const ScHistory *history, bool fold)
+{
+    return group(history->creep, fold ? creep_key : NULL);
 }

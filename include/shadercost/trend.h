@@ -85,8 +85,19 @@ char *sc_night_label(const ScNight *night);
 /* "4.00 -> 5.00 A cycles (+25%), now spills". */
 char *sc_step_describe(const ScStep *step);
 
-/* "4.00 -> 4.40 cycles (+10% in 5 small steps) since 2026-03-14 (1a2b3c4d5e)". */
+/* "+10.0% in 5 small steps since 2026-03-14 (1a2b3c4d5e), now 4.40 cycles". */
 char *sc_creep_describe(const ScCreep *creep, const ScHistory *history);
+
+/* One edit moves a shader's permutations on every core, so lists let the worst of them speak for the others. */
+typedef struct {
+    const void *worst; /* ScStep or ScCreep */
+    guint others;
+} ScGroup;
+
+/* The history's steps, or its creep, as an ScGroup for each shader, night and verdict. Without `fold`, each is a group
+ * by itself. The order is kept. */
+GArray *sc_history_step_groups(const ScHistory *history, bool fold);
+GArray *sc_history_creep_groups(const ScHistory *history, bool fold);
 
 /* NULL if a results file gives an index that the history does not have. */
 const ScNight *sc_history_night(const ScHistory *history, int index);

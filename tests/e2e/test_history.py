@@ -100,6 +100,8 @@ class Steps(HistoryCase):
         self.assertEqual(history["moved"][0],
                          "Worse: s59.frag on Mali-G52: 1.00 -> 61.00 A cycles (+6000.0%); also 1 more of its results")
         self.assertEqual((len(history["moved"]), history["moved"][-1][:11]), (50, "And 11 more"))
+        self.assertEqual(self.sc("history", "show").stdout.count("Mali-G52 and 1 more"), 60)
+        self.assertEqual(self.sc("history", "show", "--verbose").stdout.count("regressed"), 120)
 
 
 class Compilers(HistoryCase):
@@ -148,7 +150,7 @@ class Creep(HistoryCase):
     def test_it_is_news_only_on_nights_when_it_grows(self) -> None:
         self.record(10, 10.4)
         self.assertEqual(self.add(2, 10.8)["moved"],
-                         [f"Creeping: a.frag on Mali-G76: 10.00 -> 10.80 cycles (+8.0% in 2 small steps) since {day(0)} (c0)"])
+                         [f"Creeping: a.frag on Mali-G76: +8.0% in 2 small steps since {day(0)} (c0), now 10.80 cycles"])
         quiet = self.add(3, 10.8)
         self.assertEqual((quiet["moved"], len(quiet["creep"])), ([], 1))
 

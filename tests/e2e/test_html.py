@@ -162,7 +162,7 @@ class Page(Case):
             self.write("r.json", json.dumps(sweep([result("creeps.frag", slow), result("jumps.frag", jumpy)], f"8.{night // 4}")))
             self.sc("history", "add", "r.json", "--date", f"2026-01-0{night}", "--commit", f"c{night}", "--report", "html=report.html")
         self.page.open(self.dir / "report.html")
-        self.assertRegex(self.text("#moved"), r"regressedjumps.frag2.00 → 3.00 A \(\+50%\).*creepcreeps.frag10.00 → 11.20")
+        self.assertRegex(self.text("#moved"), r"regressedjumps.frag2.00 → 3.00 A \(\+50%\).*creepcreeps.frag\+12% in 3 small")
         self.render("history", "show")
         self.assertEqual(self.text("h1"), "History")
         self.assertIn("2026-01-05 (c5)jumps.frag", self.text("#history tr"))

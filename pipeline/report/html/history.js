@@ -11,16 +11,22 @@ function stepText({before, after, unit, detail}) {
   return [cost && `${cost} ${unit ?? ''}${percent}`, detail].filter(Boolean).join(', ');
 }
 
-function creepText({before, after, percent, steps, since}) {
-  return `${cyclesText(before)} → ${cyclesText(after)}, ${known(percent) ? `${percentText(percent)} ` : ''}` +
-    `in ${steps} small steps since ${nightText(nightAt(since))}`;
+function creepText({after, percent, steps, since}) {
+  return `${known(percent) ? percentText(percent) : 'Up'} in ${steps} small steps since ${nightText(nightAt(since))}, ` +
+    `now ${cyclesText(after)}`;
 }
+
+// Each listed step or creep is the worst of its shader's on that night, and stands for the others.
+for (const list of results.history ? ['steps', 'creep'] : []) {
+  results.history[list].forEach((record, i) => record.others = index.run[list].others[i]);
+}
+const whereText = ({core, others}) => others > 0 ? `${core} and ${whole(others)} more` : core;
 
 const trackLink = record => findRow(record) ? shaderLink(findRow(record), record.core) : shaderName(record);
 
 function historySection() {
   const {nights, cores: means, steps, creep} = results.history;
-  const cutNote = (shown, count) => shown.length < count &&
+  const cutNote = (shown, {count}) => shown.length < count &&
     h('p.small', `The page holds ${whole(shown.length)} of ${whole(count)}; `, h('code', 'shadercost history show -v'), ' lists all.');
   const chartOf = core => trendChart(means.find(mean => mean.core === core).mean_cycles, coreText(core));
   return section('history', 'History', `${counted(nights.length, 'night')}, up to ${nightText(nights.at(-1))}.`,
@@ -28,8 +34,8 @@ function historySection() {
       h('div.multiples', inCoreOrder(means.map(mean => mean.core)).map(chartOf)), compilerLegend()),
     creep.length > 0 && [h('h3', 'Slow creep ', h('span.small', 'Each step was within the tolerances, and their sum is not.')),
       h('div.card.flush', pagedTable(['Shader', 'Core', 'Cycles'], creep, each =>
-        h('tr', h('td', trackLink(each)), h('td.nowrap', each.core), h('td', creepText(each))), 10)), cutNote(creep, index.run.creep)],
+        h('tr', h('td', trackLink(each)), h('td.nowrap', whereText(each)), h('td', creepText(each))), 10)), cutNote(creep, index.run.creep)],
     steps.length > 0 && [h('h3', 'Steps'), h('div.card.flush', pagedTable(['Verdict', 'Night', 'Shader', 'Core', 'Cycles'], steps, step =>
       h('tr', h('td', tag(stepWord(step))), h('td.nowrap', nightText(nightAt(step.night))), h('td', trackLink(step)),
-        h('td.nowrap', step.core), h('td', stepText(step))), 10)), cutNote(steps, index.run.steps)]);
+        h('td.nowrap', whereText(step)), h('td', stepText(step))), 10)), cutNote(steps, index.run.steps)]);
 }

@@ -218,13 +218,27 @@ static json_t *list_core_order(void)
     return list;
 }
 
+/* Frees the groups. Their worst records are in the remainder, in the same order. */
+static json_t *list_groups(GArray *groups)
+{
+    json_t *others = json_array();
+    for (guint i = 0; i < MIN(groups->len, MAX_HISTORY_ROWS); i++)
+        json_array_append_new(others, json_integer(g_array_index(groups, ScGroup, i).others));
+    json_t *list = json_pack("{si so}", "count", (int)groups->len, "others", others);
+    g_array_unref(groups);
+    return list;
+}
+
 static json_t *describe_run(const Index *index)
 {
     const ScResults *results = index->results;
     g_autofree char *headline = results->check ? sc_check_headline(results) : NULL;
-    const ScHistory *history = results->history;
-    return json_pack("{si si si si}", "exit", sc_results_exit(results), "headline", text(index, headline), "steps",
-                     history ? (int)history->steps->len : 0, "creep", history ? (int)history->creep->len : 0);
+    json_t *run = json_pack("{si si}", "exit", sc_results_exit(results), "headline", text(index, headline));
+    if (results->history) {
+        json_object_set_new(run, "steps", list_groups(sc_history_step_groups(results->history, true)));
+        json_object_set_new(run, "creep", list_groups(sc_history_creep_groups(results->history, true)));
+    }
+    return run;
 }
 
 char *sc_html_index(const ScResults *results)
@@ -255,9 +269,13 @@ char *sc_html_index(const ScResults *results)
     return json;
 }
 
-static void cut(GPtrArray *list, guint length)
+/* Frees the groups, whose records another list must own. */
+static void keep_worst(GPtrArray *list, GArray *groups)
 {
-    g_ptr_array_set_size(list, (gint)MIN(list->len, length));
+    g_ptr_array_set_size(list, 0);
+    for (guint i = 0; i < MIN(groups->len, MAX_HISTORY_ROWS); i++)
+        g_ptr_array_add(list, sc_ref(g_array_index(groups, ScGroup, i).worst));
+    g_array_unref(groups);
 }
 
 /* Gives the holder of `*record` a copy of its own to change. */
@@ -274,16 +292,16 @@ ScResults *sc_html_remainder(const ScResults *results)
     ScResults *rest = sc_clone(results);
     GPtrArray *const indexed[] = {rest->results, rest->findings, rest->changes, rest->listings, rest->sources};
     for (size_t i = 0; i < G_N_ELEMENTS(indexed); i++)
-        cut(indexed[i], 0);
+        g_ptr_array_set_size(indexed[i], 0);
     if (rest->shard)
-        cut(((ScShard *)own_copy((void **)&rest->shard))->sightings, 0);
+        g_ptr_array_set_size(((ScShard *)own_copy((void **)&rest->shard))->sightings, 0);
     if (rest->check)
-        cut(((ScCheck *)own_copy((void **)&rest->check))->findings, 0);
+        g_ptr_array_set_size(((ScCheck *)own_copy((void **)&rest->check))->findings, 0);
     if (rest->history) {
         const ScHistory *history = own_copy((void **)&rest->history);
-        cut(history->trends, 0);
-        cut(history->steps, MAX_HISTORY_ROWS);
-        cut(history->creep, MAX_HISTORY_ROWS);
+        g_ptr_array_set_size(history->trends, 0);
+        keep_worst(history->steps, sc_history_step_groups(results->history, true));
+        keep_worst(history->creep, sc_history_creep_groups(results->history, true));
     }
     return rest;
 }

@@ -64,16 +64,16 @@ function fixFirstView() {
     ...first(index.run.exit ? faultsOf(problems.filter(problem => problem.status === 'unsupported')) : [], faultEntry),
   ].slice(0, FIRST_FIXES);
   return h('div.card.flush', {id: 'fix-first'}, h('h2', 'Fix first'),
-    entries.length ? h('div.entries', entries) : h('p.empty', 'Nothing to fix.'));
+    entries.length ? h('div.entries', entries) : h('p.empty', 'No errors and no findings.'));
 }
 
 function movedView() {
   const {nights, steps, creep, summary} = results.history;
   const tonight = record => record.night === nights.length - 1;
   const own = steps.filter(step => tonight(step) && step.cause === 'shader');
-  const worst = (records, describe) => [...groupBy(records, record => record.shader).values()].slice(0, FIRST_FIXES).map(([record]) =>
-    linkedEntry(findRow(record), record.core, describe(record)));
-  const stepEntry = step => entry(stepWord(step), shaderName(step), h('span', stepText(step)), h('span', step.core));
+  const worst = (records, describe) =>
+    records.slice(0, FIRST_FIXES).map(record => linkedEntry(findRow(record), record.core, describe(record)));
+  const stepEntry = step => entry(stepWord(step), shaderName(step), h('span', stepText(step)), h('span', whereText(step)));
   const entries = [
     ...worst(own.filter(step => step.verdict === 'regressed'), stepEntry),
     ...worst(creep.filter(tonight), each => entry('creep', shaderName(each), h('span', creepText(each)))),

@@ -67,11 +67,14 @@ static void write_cores(const ScHistory *history, const ScStyle *style, GString 
     sc_table_write(table, style, out);
 }
 
-static void add_name_cells(ScTable *table, const char *shader, const char *permutation, const char *core)
+static void add_name_cells(ScTable *table, const char *shader, const char *permutation, const char *core, guint others)
 {
     g_autofree char *label = sc_shader_label(shader, permutation);
     sc_table_cell(table, SC_INK_PLAIN, "  %s", label);
-    sc_table_cell(table, SC_INK_PLAIN, "%s", core);
+    if (others > 0)
+        sc_table_cell(table, SC_INK_PLAIN, "%s and %u more", core, others);
+    else
+        sc_table_cell(table, SC_INK_PLAIN, "%s", core);
 }
 
 static void write_trends(const ScHistory *history, const ScStyle *style, GString *out)
@@ -86,31 +89,34 @@ static void write_trends(const ScHistory *history, const ScStyle *style, GString
             next += next < trend->nights->len && g_array_index(trend->nights, double, next) == night;
             values[night] = next > 0 ? g_array_index(trend->cycles, double, next - 1) : NAN;
         }
-        add_name_cells(table, trend->shader, trend->permutation, trend->core);
+        add_name_cells(table, trend->shader, trend->permutation, trend->core, 0);
         add_trend_cells(table, values, history->nights->len);
     }
     sc_table_write(table, style, out);
     write_cut(out, shown, history->trends->len, "more");
 }
 
-static void write_creep(const ScHistory *history, const ScStyle *style, GString *out)
+static void write_creep(const ScHistory *history, bool fold, const ScStyle *style, GString *out)
 {
     sc_paint(out, style, SC_INK_BOLD, "\nSlow creep%s\n",
              history->creep->len ? ": each step was within the tolerances, and their sum is not" : ": none");
     g_autoptr(ScTable) table = sc_table_new("lll");
-    const guint shown = style->verbose ? history->creep->len : MIN(history->creep->len, MAX_ROWS);
+    g_autoptr(GArray) groups = sc_history_creep_groups(history, fold);
+    const guint shown = style->verbose ? groups->len : MIN(groups->len, MAX_ROWS);
     for (guint i = 0; i < shown; i++) {
-        const ScCreep *creep = history->creep->pdata[i];
+        const ScGroup *group = &g_array_index(groups, ScGroup, i);
+        const ScCreep *creep = group->worst;
         g_autofree char *what = sc_creep_describe(creep, history);
-        add_name_cells(table, creep->shader, creep->permutation, creep->core);
+        add_name_cells(table, creep->shader, creep->permutation, creep->core, group->others);
         sc_table_cell(table, SC_INK_YELLOW, "%s", what);
     }
     sc_table_write(table, style, out);
-    write_cut(out, shown, history->creep->len, "more");
+    write_cut(out, shown, groups->len, "more");
 }
 
-static void add_step(ScTable *table, const ScStep *step, const ScHistory *history)
+static void add_step(ScTable *table, const ScGroup *group, const ScHistory *history)
 {
+    const ScStep *step = group->worst;
     const char *word = step->cause == SC_CAUSE_COMPILER        ? "compiler"
                        : step->verdict == SC_VERDICT_UNCHANGED ? "small"
                                                                : sc_verdict_words[step->verdict];
@@ -118,12 +124,10 @@ static void add_step(ScTable *table, const ScStep *step, const ScHistory *histor
                       : step->verdict == SC_VERDICT_IMPROVED ? SC_INK_GREEN
                                                              : SC_INK_DIM;
     sc_table_cell(table, ink, "  %s", word);
-    g_autofree char *label = sc_shader_label(step->shader, step->permutation);
     g_autofree char *what = sc_step_describe(step);
     g_autofree char *since =
         step->since == step->night - 1 ? NULL : sc_night_label(history->nights->pdata[step->since]);
-    sc_table_cell(table, SC_INK_PLAIN, "%s", label);
-    sc_table_cell(table, SC_INK_PLAIN, "%s", step->core);
+    add_name_cells(table, step->shader, step->permutation, step->core, group->others);
     sc_table_cell(table, SC_INK_PLAIN, "%s%s%s", what, since ? " since " : "", since ? since : "");
 }
 
@@ -147,17 +151,21 @@ static void write_night(const ScHistory *history, int index, const GPtrArray *st
 }
 
 /* A short history is shown whole. In a long one, each night gets a few rows. */
-static void write_steps(const ScHistory *history, bool in_detail, const ScStyle *style, GString *out)
+static void write_steps(const ScHistory *history, bool fold, const ScStyle *style, GString *out)
 {
-    const bool is_whole = style->verbose || history->steps->len <= MAX_NIGHTS * MAX_STEPS_A_NIGHT;
+    g_autoptr(GArray) groups = sc_history_step_groups(history, fold);
+    const bool is_whole = style->verbose || groups->len <= MAX_NIGHTS * MAX_STEPS_A_NIGHT;
     guint next = 0;
     guint eventful = 0;
     for (int index = (int)history->nights->len - 1; index > 0; index--) {
         g_autoptr(GPtrArray) steps = g_ptr_array_new();
-        for (; next < history->steps->len && ((const ScStep *)history->steps->pdata[next])->night == index; next++) {
-            const ScStep *step = history->steps->pdata[next];
-            if (step->cause == SC_CAUSE_SHADER || in_detail || style->verbose)
-                g_ptr_array_add(steps, (void *)step);
+        for (; next < groups->len; next++) {
+            ScGroup *group = &g_array_index(groups, ScGroup, next);
+            const ScStep *step = group->worst;
+            if (step->night != index)
+                break;
+            if (step->cause == SC_CAUSE_SHADER || !fold)
+                g_ptr_array_add(steps, group);
         }
         if (steps->len == 0 && !sc_history_night(history, index)->compiler_changed)
             continue;
@@ -185,6 +193,7 @@ void sc_terminal_nights(const ScHistory *history, bool in_detail, const ScStyle 
         sc_paint(out, style, SC_INK_DIM, "  The compiler changed in this time, so the two ends may not be alike.\n");
     if (in_detail)
         write_trends(history, style, out);
-    write_creep(history, style, out);
-    write_steps(history, in_detail, style, out);
+    const bool fold = !in_detail && !style->verbose;
+    write_creep(history, fold, style, out);
+    write_steps(history, fold, style, out);
 }
