@@ -2,7 +2,7 @@
 
 static const char *const kind_words[] = {"problem", "veto", "suppression", "needed", "file", NULL};
 static const char *const obstacle_words[] = {"none",       "differs",    "includer", "uniform",
-                                             "unwritable", "costs_more", "breaks",   NULL};
+                                             "assumed", "unwritable", "costs_more", "breaks",   NULL};
 
 // clang-format off
 SC_DEFINE_RECORD(ScSaving,
@@ -33,6 +33,10 @@ SC_DEFINE_RECORD(ScFinding,
     SC_TEXT(ScFinding, moved, SC_OPTIONAL),
     SC_BOOL(ScFinding, about_change, SC_OPTIONAL));
 
+SC_DEFINE_RECORD(ScFileEdit,
+    SC_TEXT(ScFileEdit, path, SC_REQUIRED),
+    SC_RECORD(ScFileEdit, edit, ScEdit, SC_REQUIRED));
+
 SC_DEFINE_RECORD(ScSighting,
     SC_ENUM(ScSighting, kind, kind_words, SC_PLAIN),
     SC_TEXT(ScSighting, rule, SC_OPTIONAL),
@@ -45,11 +49,24 @@ SC_DEFINE_RECORD(ScSighting,
     SC_BOOL(ScSighting, gains_nothing, SC_OPTIONAL),
     SC_INT(ScSighting, units, SC_OPTIONAL),
     SC_INT(ScSighting, stages, SC_OPTIONAL),
+    SC_TEXT(ScSighting, cause, SC_OPTIONAL),
+    SC_BOOL(ScSighting, is_scattered, SC_OPTIONAL),
     SC_ENUM(ScSighting, obstacle, obstacle_words, SC_OPTIONAL),
     SC_TEXT(ScSighting, rewrite, SC_OPTIONAL),
-    SC_TEXTS(ScSighting, edited, SC_OPTIONAL),
-    SC_TEXTS(ScSighting, uniforms, SC_OPTIONAL));
+    SC_RECORDS(ScSighting, edits, ScFileEdit, SC_OPTIONAL),
+    SC_TEXTS(ScSighting, uniforms, SC_OPTIONAL),
+    SC_REALS(ScSighting, lines, SC_OPTIONAL));
 // clang-format on
+
+int sc_file_edit_compare(const ScFileEdit *a, const ScFileEdit *b)
+{
+    int order = strcmp(a->path, b->path);
+    order = order ? order : a->edit->line - b->edit->line;
+    order = order ? order : a->edit->column - b->edit->column;
+    order = order ? order : a->edit->length - b->edit->length;
+    order = order ? order : g_strcmp0(a->edit->text, b->edit->text);
+    return order ? order : g_strcmp0(a->edit->subject, b->edit->subject);
+}
 
 const char *sc_obstacle_text(ScObstacle obstacle)
 {
@@ -58,6 +75,7 @@ const char *sc_obstacle_text(ScObstacle obstacle)
         "the rewrite differs between the permutations or shaders that share this code",
         "other permutations or shaders share this code, and the rewrite is not known to be safe in them",
         "another stage declares the same uniform, and its precision must be the same in both",
+        "the estimator assumes that the compiler moves this work itself; malioc can tell",
         "the code is generated, excluded or not as its file has it",
         "the rewrite costs more on some core or in some permutation",
         "the rewritten shader did not compile",

@@ -1,6 +1,7 @@
 /* What the rules found. */
 #pragma once
 
+#include "shadercost/observation.h"
 #include "shadercost/result.h"
 
 /* What a change saves, from compiling the changed shader with the compiler in use. */
@@ -52,7 +53,7 @@ char *sc_finding_fingerprint_at(const ScFinding *finding, const char *path);
 
 typedef enum {
     SC_SIGHTING_PROBLEM,
-    SC_SIGHTING_VETO,        /* a shader needs this line as it is */
+    SC_SIGHTING_VETO,        /* some shader needs the file's `lines` as they are */
     SC_SIGHTING_SUPPRESSION, /* an ignore comment, with the finding to give if no shader needs it */
     SC_SIGHTING_NEEDED,      /* an ignore comment that silenced something, or might have */
     SC_SIGHTING_FILE,        /* a file, with the `units` and `stages` made from it and the `uniforms` in it */
@@ -64,11 +65,22 @@ typedef enum {
     SC_OBSTACLE_DIFFERS,
     SC_OBSTACLE_INCLUDER,
     SC_OBSTACLE_UNIFORM,
+    SC_OBSTACLE_ASSUMED,
     SC_OBSTACLE_UNWRITABLE,
     SC_OBSTACLE_COSTS_MORE,
     SC_OBSTACLE_BREAKS,
 } ScObstacle;
 const char *sc_obstacle_text(ScObstacle obstacle);
+
+/* An edit whose line counts in an author's file. */
+typedef struct {
+    char *path;
+    ScEdit *edit;
+} ScFileEdit;
+SC_DECLARE_RECORD(ScFileEdit)
+
+/* Orders by place, then by content. */
+int sc_file_edit_compare(const ScFileEdit *a, const ScFileEdit *b);
 
 /* What the rules saw in some shaders, before it is known what all the others allow. The first five members identify
  * it. Two sightings of one thing merge to the same record in either order, so shards can be folded in any order. */
@@ -86,10 +98,14 @@ typedef struct {
     int units;          /* how many have it */
     int stages;         /* a bit for each ScStage */
 
+    char *cause;        /* the text of `line`, if that is only the cause of what the finding points at */
+    bool is_scattered;  /* shaders point at different lines, so the finding moves to the cause */
+
     ScObstacle obstacle;
     char *rewrite;       /* a digest of the edits; NULL if there are none */
-    GPtrArray *edited;   /* the paths of the files that they change */
-    GPtrArray *uniforms; /* whose precision the edits change */
+    GPtrArray *edits;    /* ScFileEdit: those of every unit */
+    GPtrArray *uniforms; /* of a file */
+    GArray *lines;       /* of a veto, in order */
 } ScSighting;
 SC_DECLARE_RECORD(ScSighting)
 

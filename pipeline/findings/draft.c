@@ -61,44 +61,65 @@ void sc_draft_free(ScDraft *draft)
     g_free(draft);
 }
 
-/* The replacement that holds the present line `number`, and where that line starts in it. */
-static GString *open_line(ScDraft *draft, int number, size_t *start)
+static GString *open_text(Line *line)
 {
-    size_t remaining = number > 0 ? (size_t)number - 1 : G_MAXSIZE;
+    if (!line->now)
+        line->now = g_string_new_len(line->text, (gssize)line->length);
+    return line->now;
+}
+
+/* The original line that became the present line `number`, and how many lines come before that in its replacement. */
+static Line *find_line(const ScDraft *draft, int number, size_t *skipped)
+{
+    *skipped = number > 0 ? (size_t)number - 1 : G_MAXSIZE;
     for (Line *line = draft->lines; line < draft->lines + draft->count; line++) {
         const size_t held = line->now ? count_lines(line->now->str, line->now->len) : 1;
-        if (remaining >= held) {
-            remaining -= held;
-            continue;
-        }
-        if (!line->now)
-            line->now = g_string_new_len(line->text, (gssize)line->length);
-        *start = number == 1 && g_str_has_prefix(line->now->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-        for (; remaining > 0; remaining--)
-            *start += line_length(line->now->str + *start, line->now->len - *start);
-        return line->now;
+        if (*skipped < held)
+            return line;
+        *skipped -= held;
     }
     return NULL;
 }
 
-static bool apply(ScDraft *draft, const ScEdit *edit, bool is_last_on_line)
+int sc_draft_original_line(const ScDraft *draft, int number)
 {
-    size_t start = 0;
-    GString *now = open_line(draft, edit->line, &start);
-    const int length = MAX(edit->length, 0);
-    if (!now || edit->column < 0 || (size_t)edit->column + (size_t)length > strcspn(now->str + start, "\r\n"))
-        return false;
-    const size_t whole = line_length(now->str + start, now->len - start);
-    const bool is_ended = now->str[start + whole - 1] == '\n';
-    g_autoptr(GString) text = g_string_new(edit->text);
-    if (is_ended ? ends_with_crlf(now->str + start, whole) : draft->has_crlf)
-        g_string_replace(text, "\n", "\r\n", 0);
-    g_string_erase(now, (gssize)start + edit->column, length);
-    g_string_insert(now, (gssize)start + edit->column, text->str);
+    size_t skipped = 0;
+    const Line *line = find_line(draft, number, &skipped);
+    return line ? (int)(line - draft->lines) + 1 : number;
+}
 
-    const size_t blanks = strspn(now->str + start, " \t\r");
-    if (is_last_on_line && length > 0 && text->len == 0 && now->str[start + blanks] == '\n')
-        g_string_erase(now, (gssize)start, (gssize)blanks + 1);
+/* A replacement holds whole lines, so one that lost its last break takes in what follows. */
+static void close_line(ScDraft *draft, Line *line)
+{
+    GString *now = line->now;
+    while (now->len > 0 && now->str[now->len - 1] != '\n' && ++line < draft->lines + draft->count) {
+        g_string_append(now, open_text(line)->str);
+        g_string_truncate(line->now, 0);
+    }
+}
+
+static bool apply(ScDraft *draft, const ScEdit *edit)
+{
+    size_t skipped = 0;
+    Line *line = find_line(draft, edit->line, &skipped);
+    if (!line || edit->column < 0)
+        return false;
+    GString *now = open_text(line);
+    size_t start = edit->line == 1 && g_str_has_prefix(now->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    for (; skipped > 0; skipped--)
+        start += line_length(now->str + start, now->len - start);
+    const size_t whole = line_length(now->str + start, now->len - start);
+    const size_t bare = strcspn(now->str + start, "\r\n");
+    const size_t column = (size_t)edit->column;
+    const size_t end = column + (size_t)MAX(edit->length, 0);
+    if (column > bare || end > bare + 1)
+        return false;
+    g_autoptr(GString) text = g_string_new(edit->text);
+    if (whole > bare ? ends_with_crlf(now->str + start, whole) : draft->has_crlf)
+        g_string_replace(text, "\n", "\r\n", 0);
+    g_string_erase(now, (gssize)(start + column), (gssize)((end > bare ? whole : end) - column));
+    g_string_insert(now, (gssize)(start + column), text->str);
+    close_line(draft, line);
     return true;
 }
 
@@ -121,10 +142,15 @@ bool sc_draft_edit(ScDraft *draft, const GPtrArray *edits)
         const ScEdit *edit = sorted->pdata[i];
         const ScEdit *earlier = i > 0 ? sorted->pdata[i - 1] : NULL;
         const bool shares_line = earlier && earlier->line == edit->line;
-        if ((shares_line && earlier->column + earlier->length > edit->column) || !apply(draft, edit, !shares_line))
+        if ((shares_line && earlier->column + earlier->length > edit->column) || !apply(draft, edit))
             return false;
     }
     return true;
+}
+
+GBytes *sc_draft_original(const ScDraft *draft)
+{
+    return draft->original;
 }
 
 GBytes *sc_draft_bytes(const ScDraft *draft)

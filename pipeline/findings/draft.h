@@ -15,6 +15,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScDraft, sc_draft_free)
  * it returns false and the draft is spoilt. */
 bool sc_draft_edit(ScDraft *draft, const GPtrArray *edits);
 
+/* The number that the present line had, or that the line which it came from had. */
+int sc_draft_original_line(const ScDraft *draft, int number);
+
+GBytes *sc_draft_original(const ScDraft *draft); /* borrowed */
+
 /* With a NUL after the last byte. */
 GBytes *sc_draft_bytes(const ScDraft *draft);
 

@@ -3,11 +3,9 @@
 
 #include "shadercost/sweep.h"
 
-/* The ledger changes what it is given. It leaves vetoes alone, and they are many. */
+/* The ledger changes what it is given. */
 static ScSighting *copy_of(const ScSighting *sighting)
 {
-    if (sighting->kind == SC_SIGHTING_VETO && !sighting->finding)
-        return sc_ref(sighting);
     ScSighting *copy = sc_clone(sighting);
     if (sighting->finding) {
         sc_unref(copy->finding);
@@ -16,11 +14,27 @@ static ScSighting *copy_of(const ScSighting *sighting)
     return copy;
 }
 
+static void settle_place(const ScLedger *ledger, const ScSighting *problem)
+{
+    ScFinding *finding = problem->finding;
+    if (problem->cause && (problem->is_scattered || sc_ledger_keeps_line(ledger, problem->rule, finding->path, finding->line))) {
+        sc_set_text(&finding->path, problem->path);
+        finding->line = problem->line;
+        sc_set_text(&finding->snippet, problem->cause);
+    }
+}
+
 static void settle_patch(ScLedger *ledger, const ScSighting *problem)
 {
-    ScObstacle obstacle = problem->obstacle;
-    if (obstacle <= SC_OBSTACLE_DIFFERS && sc_ledger_splits_uniform(ledger, problem))
-        obstacle = SC_OBSTACLE_UNIFORM;
+    ScObstacle obstacle = SC_OBSTACLE_NONE;
+    SC_EACH (const ScFileEdit, edit, problem->edits) {
+        const ScObstacle objection = sc_ledger_objection(ledger, problem, edit);
+        obstacle = MAX(obstacle, objection);
+    }
+    /* The savings were measured with an edit that cannot be made. */
+    if (obstacle != SC_OBSTACLE_NONE)
+        g_ptr_array_set_size(problem->finding->savings, 0);
+    obstacle = MAX(obstacle, problem->obstacle);
     if (obstacle == SC_OBSTACLE_NONE && !sc_ledger_is_unanimous(ledger, problem))
         obstacle = SC_OBSTACLE_INCLUDER;
     if (obstacle != SC_OBSTACLE_NONE) {
@@ -69,6 +83,7 @@ void sc_findings_fold(ScResults *results, const GPtrArray *sightings)
         if (g_strcmp0(path, sighting->path) != 0)
             g_hash_table_remove_all(repeats);
         path = sighting->path;
+        settle_place(ledger, sighting);
         settle_patch(ledger, sighting);
         settle_fingerprint(sighting, repeats);
         g_ptr_array_add(upheld, sighting);

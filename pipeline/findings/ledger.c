@@ -119,6 +119,8 @@ static int compare_tellings(const ScSighting *a, const ScSighting *b)
 
 static void merge_findings(ScSighting *kept, ScSighting *other)
 {
+    kept->is_scattered |= other->is_scattered || (kept->cause && (kept->finding->line != other->finding->line ||
+                                                   g_strcmp0(kept->finding->path, other->finding->path) != 0));
     if (compare_tellings(other, kept) > 0) {
         SWAP(ScFinding *, kept->finding, other->finding);
         SWAP(GPtrArray *, kept->finding->shaders, other->finding->shaders); /* the long list stays */
@@ -136,6 +138,38 @@ static void merge_findings(ScSighting *kept, ScSighting *other)
         finding->patch = g_steal_pointer(&other->finding->patch);
 }
 
+static void add_lines(ScSighting *veto, const GArray *more)
+{
+    g_autoptr(GArray) had = veto->lines;
+    veto->lines = g_array_sized_new(FALSE, FALSE, sizeof(double), had->len);
+    for (guint i = 0, j = 0; i < had->len || j < more->len;) {
+        const double a = i < had->len ? g_array_index(had, double, i) : INFINITY;
+        const double b = j < more->len ? g_array_index(more, double, j) : INFINITY;
+        const double least = fmin(a, b);
+        g_array_append_val(veto->lines, least);
+        i += i < had->len && !(a > b);
+        j += j < more->len && !(b > a);
+    }
+}
+
+static int compare_edits(const void *a, const void *b)
+{
+    return sc_file_edit_compare(*(const ScFileEdit *const *)a, *(const ScFileEdit *const *)b);
+}
+
+static void sort_edits(GPtrArray *edits)
+{
+    g_ptr_array_sort(edits, compare_edits);
+    size_t count = 0;
+    g_autofree ScFileEdit **all = (ScFileEdit **)g_ptr_array_steal(edits, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (edits->len == 0 || sc_file_edit_compare(edits->pdata[edits->len - 1], all[i]) != 0)
+            g_ptr_array_add(edits, all[i]);
+        else
+            sc_unref(all[i]);
+    }
+}
+
 static void merge(ScSighting *kept, ScSighting *other)
 {
     if (kept->finding && other->finding)
@@ -144,15 +178,17 @@ static void merge(ScSighting *kept, ScSighting *other)
         kept->units = (int)MIN((gint64)kept->units + other->units, G_MAXINT);
     kept->stages |= other->stages;
     kept->obstacle = MAX(kept->obstacle, other->obstacle);
+    if (g_strcmp0(kept->rewrite, other->rewrite) != 0 || other->obstacle != SC_OBSTACLE_NONE) {
+        SC_EACH (const ScFileEdit, edit, other->edits)
+            g_ptr_array_add(kept->edits, sc_ref(edit));
+    }
     if (g_strcmp0(kept->rewrite, other->rewrite) != 0) {
         kept->obstacle = MAX(kept->obstacle, SC_OBSTACLE_DIFFERS);
         if (g_strcmp0(other->rewrite, kept->rewrite) > 0)
             SWAP(char *, kept->rewrite, other->rewrite);
     }
-    if (kept->kind == SC_SIGHTING_PROBLEM) {
-        add_all(kept->edited, other->edited);
-        add_all(kept->uniforms, other->uniforms);
-    }
+    if (other->lines->len > 0)
+        add_lines(kept, other->lines);
 }
 
 ScSighting *sc_ledger_add(ScLedger *ledger, ScSighting *sighting)
@@ -162,8 +198,7 @@ ScSighting *sc_ledger_add(ScLedger *ledger, ScSighting *sighting)
         g_hash_table_add(ledger->sightings, sighting);
         return sighting;
     }
-    if (kept->kind != SC_SIGHTING_VETO && kept->kind != SC_SIGHTING_NEEDED)
-        merge(kept, sighting);
+    merge(kept, sighting);
     sc_unref(sighting);
     return kept;
 }
@@ -189,8 +224,7 @@ GPtrArray *sc_ledger_close(ScLedger *ledger)
             continue;
         sc_texts_make_set(sighting->finding->shaders);
         sc_texts_make_set(sighting->finding->cores);
-        sc_texts_make_set(sighting->edited);
-        sc_texts_make_set(sighting->uniforms);
+        sort_edits(sighting->edits);
         g_ptr_array_sort(sighting->finding->savings, compare_cores);
         if (sighting->obstacle != SC_OBSTACLE_NONE)
             sc_set_text(&sighting->finding->patch, NULL);
@@ -199,15 +233,32 @@ GPtrArray *sc_ledger_close(ScLedger *ledger)
     return all;
 }
 
-bool sc_ledger_upholds(const ScLedger *ledger, const ScSighting *sighting)
+static int compare_lines(const void *a, const void *b)
+{
+    return ORDER(*(const double *)a, *(const double *)b);
+}
+
+bool sc_ledger_keeps_line(const ScLedger *ledger, const char *rule, const char *path, int line)
+{
+    const ScSighting *veto = find(ledger, SC_SIGHTING_VETO, rule, path, SC_UNKNOWN, NULL);
+    return veto && g_array_binary_search(veto->lines, &(double){line}, compare_lines, NULL);
+}
+
+bool sc_ledger_upholds(ScLedger *ledger, const ScSighting *sighting)
 {
     const char *rule = sighting->rule;
-    if (!sighting->finding)
+    if (!sighting->finding || sighting->gains_nothing)
         return false;
     if (sighting->kind == SC_SIGHTING_SUPPRESSION)
         return !find(ledger, SC_SIGHTING_NEEDED, rule, sighting->path, sighting->line, NULL);
-    return !sighting->gains_nothing && !find(ledger, SC_SIGHTING_VETO, rule, sighting->path, sighting->line, NULL) &&
-           !find(ledger, SC_SIGHTING_VETO, rule, sighting->path, sighting->line, sighting->subject);
+    if (!sighting->cause && sc_ledger_keeps_line(ledger, rule, sighting->path, sighting->line))
+        return false;
+    SC_EACH (const ScFileEdit, edit, sighting->edits) {
+        if (sc_ledger_objection(ledger, sighting, edit) == SC_OBSTACLE_NONE)
+            return true;
+    }
+    return sighting->edits->len == 0 && (sighting->is_scattered ||
+           !sc_ledger_keeps_line(ledger, rule, sighting->finding->path, sighting->finding->line));
 }
 
 static const ScSighting *find_file(const ScLedger *ledger, const char *path)
@@ -217,8 +268,8 @@ static const ScSighting *find_file(const ScLedger *ledger, const char *path)
 
 bool sc_ledger_is_unanimous(const ScLedger *ledger, const ScSighting *problem)
 {
-    SC_EACH (const char, path, problem->edited) {
-        const ScSighting *file = find_file(ledger, path);
+    SC_EACH (const ScFileEdit, edit, problem->edits) {
+        const ScSighting *file = find_file(ledger, edit->path);
         if (!file || file->units != problem->units)
             return false;
     }
@@ -250,29 +301,31 @@ static void count_declarations(ScLedger *ledger)
     }
 }
 
-/* The stages for which a file outside `edited` declares the uniform. */
-static int stages_left_alone(const ScLedger *ledger, const char *name, const GPtrArray *edited)
+/* The stages for which a file other than `path` declares the uniform. */
+static int stages_elsewhere(const ScLedger *ledger, const char *name, const char *path)
 {
     const int *counts = g_hash_table_lookup(ledger->declarations, name);
+    const ScSighting *file = find_file(ledger, path);
+    const int here = file && sc_texts_has(file->uniforms, name) ? file->stages : 0;
     int stages = 0;
-    for (int stage = 0; counts && stage < STAGE_COUNT; stage++) {
-        int others = counts[stage];
-        for (guint i = 0; others > 0 && i < edited->len; i++) {
-            const ScSighting *file = find_file(ledger, edited->pdata[i]);
-            others -= file && (file->stages >> stage & 1) && sc_texts_has(file->uniforms, name);
-        }
-        stages |= (others > 0) << stage;
-    }
+    for (int stage = 0; counts && stage < STAGE_COUNT; stage++)
+        stages |= (counts[stage] > (here >> stage & 1)) << stage;
     return stages;
 }
 
-bool sc_ledger_splits_uniform(ScLedger *ledger, const ScSighting *problem)
+ScObstacle sc_ledger_objection(ScLedger *ledger, const ScSighting *problem, const ScFileEdit *edit)
 {
-    if (problem->uniforms->len > 0 && !ledger->declarations)
+    if (sc_ledger_keeps_line(ledger, problem->rule, edit->path, edit->edit->line))
+        return SC_OBSTACLE_INCLUDER;
+    if (!edit->edit->is_uniform || !edit->edit->subject)
+        return SC_OBSTACLE_NONE;
+    if (!ledger->declarations)
         count_declarations(ledger);
-    SC_EACH (const char, name, problem->uniforms) {
-        if (sc_stages_can_link(problem->stages, stages_left_alone(ledger, name, problem->edited)))
-            return true;
+    const ScSighting *file = find_file(ledger, edit->path);
+    g_auto(GStrv) names = g_strsplit(edit->edit->subject, " ", -1);
+    for (char **name = names; *name; name++) {
+        if (sc_stages_can_link(file ? file->stages : problem->stages, stages_elsewhere(ledger, *name, edit->path)))
+            return SC_OBSTACLE_UNIFORM;
     }
-    return false;
+    return SC_OBSTACLE_NONE;
 }

@@ -18,13 +18,16 @@ ScSighting *sc_ledger_add(ScLedger *ledger, ScSighting *sighting);
 GPtrArray *sc_ledger_close(ScLedger *ledger);
 
 /* Whether a problem or an unused suppression is to be reported. */
-bool sc_ledger_upholds(const ScLedger *ledger, const ScSighting *sighting);
+bool sc_ledger_upholds(ScLedger *ledger, const ScSighting *sighting);
+
+/* Whether some shader needs this line as it is, against the rule's advice. */
+bool sc_ledger_keeps_line(const ScLedger *ledger, const char *rule, const char *path, int line);
+
+/* What other shaders have against one of the problem's edits, if anything. */
+ScObstacle sc_ledger_objection(ScLedger *ledger, const ScSighting *problem, const ScFileEdit *edit);
 
 /* Whether every unit that is made from an edited file has the problem. */
 bool sc_ledger_is_unanimous(const ScLedger *ledger, const ScSighting *problem);
-
-/* Whether a file that the rewrite leaves alone declares one of its uniforms for another stage. */
-bool sc_ledger_splits_uniform(ScLedger *ledger, const ScSighting *problem);
 
 /* Whether shaders of these two sets of stages can be linked into one program as different stages. */
 bool sc_stages_can_link(int some, int others);

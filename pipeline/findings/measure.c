@@ -112,8 +112,9 @@ static bool fails_gate(const ScResult *before, const ScResult *after, const ScGa
 }
 
 void sc_trial_assess(const ScJob *trial, const ScCompiled *compiled, const ScObservation *observation,
-                     const ScGateSettings *gate, ScOutcome *outcome)
+                     const ScSweep *sweep, ScOutcome *outcome)
 {
+    outcome->is_assumed = sc_results_are_estimates(sweep->results) && strcmp(observation->analysis, "invariant-math") == 0;
     SC_EACH (const ScResult, before, compiled->results) {
         guint index = 0;
         if (before->status != SC_STATUS_OK || !g_ptr_array_find_with_equal_func(trial->cores, before->core, g_str_equal, &index))
@@ -129,7 +130,7 @@ void sc_trial_assess(const ScJob *trial, const ScCompiled *compiled, const ScObs
         outcome->is_measured |= shows;
         outcome->is_hidden |= !shows;
         outcome->gains |= saving || relief > 0;
-        if (relief < 0 || (shows && fails_gate(before, after, gate)))
+        if (relief < 0 || (shows && fails_gate(before, after, sweep->config->gate)))
             outcome->obstacle = MAX(outcome->obstacle, SC_OBSTACLE_COSTS_MORE);
         if (saving && outcome->savings)
             g_ptr_array_add(outcome->savings, g_steal_pointer(&saving));

@@ -37,24 +37,40 @@ static const ScJob *trial_for(Batch *batch, const ScCompiled *compiled, const Sc
     return trial;
 }
 
+static void sight_veto(ScLedger *ledger, const ScUnit *unit, const ScLoadedRule *rule, const GArray *lines)
+{
+    ScSighting *veto = NULL;
+    for (guint i = 0; i < lines->len; i++) {
+        const ScLocation place = sc_unit_locate(unit, (int)g_array_index(lines, double, i));
+        const double line = place.line;
+        if (veto && (strcmp(veto->path, place.path) != 0 || line <= g_array_index(veto->lines, double, veto->lines->len - 1)))
+            sc_ledger_add(ledger, g_steal_pointer(&veto));
+        if (!veto)
+            veto = sc_sighting_new(SC_SIGHTING_VETO, rule->rule->id, place.path, SC_UNKNOWN, NULL);
+        g_array_append_val(veto->lines, line);
+    }
+    if (veto)
+        sc_ledger_add(ledger, veto);
+}
+
 static void open_case(Batch *batch, const ScCompiled *compiled, const ScLoadedRule *rule,
                       const ScObservation *observation)
 {
     ScSighter *sighter = batch->sighter;
     const char *shader = compiled->unit->shader;
     const ScLocation place = sc_unit_locate(compiled->unit, observation->line);
-    if (observation->is_veto) {
-        sc_ledger_add(sighter->ledger,
-                      sc_sighting_new(SC_SIGHTING_VETO, rule->rule->id, place.path, place.line, observation->subject));
-        return;
-    }
+    const ScLocation cause = sc_unit_locate(compiled->unit, observation->cause_line);
     if ((compiled->results->len > 0 && !sc_any_compiled(compiled->results)) ||
         !sc_rule_covers(sighter, rule, shader, place.path))
         return;
     g_autoptr(ScSighting) sighting = sc_judge(sighter, rule, compiled->results, (ScFacts){.observation = observation});
     if (!sighting || sc_is_silenced(sighter, rule, place.path, place.line))
         return;
+    if (cause.line != SC_UNKNOWN && sc_is_silenced(sighter, rule, cause.path, cause.line))
+        return;
     sc_place_sighting(sighter, sighting, shader, place, observation->subject);
+    if (cause.line != SC_UNKNOWN)
+        sc_blame_sighting(sighter, sighting, cause);
     const Case pending = {compiled, rule, observation, g_steal_pointer(&sighting),
                           trial_for(batch, compiled, observation)};
     g_array_append_val(batch->cases, pending);
@@ -67,10 +83,14 @@ static void weigh(const ScSighter *sighter, const Case *pending)
     const bool is_correctness = pending->rule->rule->correctness == SC_FLAG_YES;
     ScOutcome outcome = {.savings = finding->savings};
     if (pending->trial)
-        sc_trial_assess(pending->trial, pending->compiled, pending->observation, sighter->sweep->config->gate, &outcome);
+        sc_trial_assess(pending->trial, pending->compiled, pending->observation, sighter->sweep, &outcome);
     sighting->obstacle = is_correctness && outcome.obstacle == SC_OBSTACLE_COSTS_MORE ? SC_OBSTACLE_NONE : outcome.obstacle;
     sighting->gains_nothing = !is_correctness && outcome.is_measured && !outcome.is_hidden && !outcome.gains;
     sighting->is_on_bound = is_correctness || (sighting->is_on_bound && finding->savings->len == 0);
+    if (sighting->gains_nothing && outcome.is_assumed) {
+        sighting->gains_nothing = sighting->is_on_bound = false;
+        sighting->obstacle = MAX(sighting->obstacle, SC_OBSTACLE_ASSUMED);
+    }
     sighting->weight = 0;
     SC_EACH (const ScSaving, saving, finding->savings) {
         sighting->is_on_bound |= saving->was_bound == SC_FLAG_YES;
@@ -96,9 +116,7 @@ static GPtrArray *describe_rewrite(ScSighter *sighter, const Case *pending)
     }
     sighting->rewrite = sc_edits_digest(edits);
     SC_EACH (const ScFileEdit, edit, edits)
-        sc_texts_add(sighting->edited, edit->path);
-    SC_EACH (const char, name, pending->observation->uniforms)
-        sc_texts_add(sighting->uniforms, name);
+        g_ptr_array_add(sighting->edits, sc_ref(edit));
     return edits;
 }
 
@@ -108,7 +126,7 @@ static void close_case(ScSighter *sighter, Case *pending)
     g_autoptr(GPtrArray) edits = describe_rewrite(sighter, pending);
     ScSighting *problem = sc_ledger_add(sighter->ledger, g_steal_pointer(&pending->sighting));
     if (edits && pending->trial && !problem->finding->patch && !problem->gains_nothing && !problem->obstacle)
-        problem->finding->patch = sc_edits_patch(sighter, edits, problem->edited);
+        problem->finding->patch = sc_edits_patch(sighter, edits);
     if (sighter->proposals) {
         const ScProposal proposal = {pending->compiled, pending->rule, pending->observation, problem,
                                      g_steal_pointer(&edits)};
@@ -134,7 +152,11 @@ static void open_cases(Batch *batch, const ScCompiled *compiled)
         if (!rule->is_on || rule->kind != SC_RULE_ANALYSIS)
             continue;
         SC_EACH (const ScObservation, observation, compiled->inspection->observations) {
-            if (strcmp(observation->analysis, rule->rule->analysis) == 0)
+            if (strcmp(observation->analysis, rule->rule->analysis) != 0)
+                continue;
+            if (observation->is_veto)
+                sight_veto(batch->sighter->ledger, compiled->unit, rule, observation->kept_lines);
+            else
                 open_case(batch, compiled, rule, observation);
         }
     }

@@ -3,8 +3,6 @@
 
 #include "pipeline/findings/draft.h"
 
-SC_DEFINE_RECORD(ScFileEdit, SC_TEXT(ScFileEdit, path, SC_PLAIN), SC_RECORD(ScFileEdit, edit, ScEdit, SC_PLAIN));
-
 /* Columns carry over only if the file has the very line that the compiler saw. */
 static bool is_as_written(ScFileView *view, int line, const char *expanded, int expanded_line)
 {
@@ -51,8 +49,18 @@ GPtrArray *sc_edits_in(const GPtrArray *file_edits, const char *path)
     return edits;
 }
 
-char *sc_edits_patch(ScSighter *sighter, const GPtrArray *file_edits, const GPtrArray *paths)
+GPtrArray *sc_edits_paths(const GPtrArray *file_edits)
 {
+    GPtrArray *paths = sc_texts_new();
+    SC_EACH (const ScFileEdit, edit, file_edits)
+        sc_texts_add(paths, edit->path);
+    sc_texts_sort(paths);
+    return paths;
+}
+
+char *sc_edits_patch(ScSighter *sighter, const GPtrArray *file_edits)
+{
+    g_autoptr(GPtrArray) paths = sc_edits_paths(file_edits);
     g_autoptr(GString) patch = g_string_new(NULL);
     SC_EACH (const char, path, paths) {
         g_autoptr(ScDraft) draft = sc_draft_new(sc_view(sighter, path)->bytes);

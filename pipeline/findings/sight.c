@@ -120,35 +120,49 @@ ScSighting *sc_judge(const ScSighter *sighter, const ScLoadedRule *rule, const G
     return sighting;
 }
 
+static char *snippet_at(ScSighter *sighter, ScLocation place)
+{
+    size_t length = 0;
+    const char *text = place.line == SC_UNKNOWN ? "" : sc_view_line(sc_view(sighter, place.path), place.line, &length);
+    return length > 0 ? g_strchomp(g_utf8_make_valid(text, (gssize)MIN(length, MAX_SNIPPET_BYTES))) : NULL;
+}
+
 static void point_at(ScSighter *sighter, ScFinding *finding, const char *shader, ScLocation place)
 {
     sc_texts_add(finding->shaders, shader);
     finding->path = g_strdup(place.path);
     finding->line = place.line;
-    size_t length = 0;
-    const char *text = place.line == SC_UNKNOWN ? "" : sc_view_line(sc_view(sighter, place.path), place.line, &length);
-    if (length > 0)
-        finding->snippet = g_strchomp(g_utf8_make_valid(text, (gssize)MIN(length, MAX_SNIPPET_BYTES)));
+    finding->snippet = snippet_at(sighter, place);
 }
 
-void sc_place_sighting(ScSighter *sighter, ScSighting *sighting, const char *shader, ScLocation place,
-                       const char *subject)
+/* A new comment or a new indentation does not make a problem new. */
+static void identify(ScSighting *sighting, ScLocation place, const char *subject, const char *snippet)
 {
-    ScFinding *finding = sighting->finding;
-    point_at(sighter, finding, shader, place);
-    sighting->path = g_strdup(place.path);
+    sc_set_text(&sighting->path, place.path);
     sighting->line = place.line;
-    sighting->subject = g_strdup(subject);
-
-    /* A new comment or a new indentation does not make a problem new. */
-    g_autofree char *code = sc_source_blank_comments(finding->snippet ? finding->snippet : "");
+    sc_set_text(&sighting->subject, subject);
+    g_autofree char *code = sc_source_blank_comments(snippet ? snippet : "");
     GString *essence = g_string_new(subject);
     g_string_append_c(essence, ' ');
     for (const char *at = code; *at; at++) {
         if (!g_ascii_isspace(*at))
             g_string_append_c(essence, *at);
     }
-    finding->fingerprint = g_string_free(essence, FALSE);
+    g_free(sighting->finding->fingerprint);
+    sighting->finding->fingerprint = g_string_free(essence, FALSE);
+}
+
+void sc_place_sighting(ScSighter *sighter, ScSighting *sighting, const char *shader, ScLocation place,
+                       const char *subject)
+{
+    point_at(sighter, sighting->finding, shader, place);
+    identify(sighting, place, subject, sighting->finding->snippet);
+}
+
+void sc_blame_sighting(ScSighter *sighter, ScSighting *sighting, ScLocation cause)
+{
+    sighting->cause = snippet_at(sighter, cause);
+    identify(sighting, cause, NULL, sighting->cause);
 }
 
 /* The problem belongs to the shader as a whole, even where it points at a line of an include. */

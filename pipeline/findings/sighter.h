@@ -17,13 +17,6 @@ typedef struct {
     ScSighting *census; /* the ledger's record of the file, once a unit has been counted */
 } ScFileView;
 
-/* An ScEdit whose line counts in an author's file. */
-typedef struct {
-    char *path;
-    ScEdit *edit;
-} ScFileEdit;
-SC_DECLARE_RECORD(ScFileEdit)
-
 /* One unit's view of a problem that an analysis found. */
 typedef struct {
     const ScCompiled *compiled;
@@ -71,6 +64,8 @@ ScSighting *sc_judge(const ScSighter *sighter, const ScLoadedRule *rule, const G
 /* Makes the sighting about one line of one shader. */
 void sc_place_sighting(ScSighter *sighter, ScSighting *sighting, const char *shader, ScLocation place,
                        const char *subject);
+/* Makes the sighting, but not its finding, about the line that causes the problem. */
+void sc_blame_sighting(ScSighter *sighter, ScSighting *sighting, ScLocation cause);
 bool sc_any_compiled(const GPtrArray *results);
 
 /* observe.c: the analysis rules, for every unit. */
@@ -82,7 +77,8 @@ GPtrArray *sc_edits_locate(ScSighter *sighter, const ScLoadedRule *rule, const S
 char *sc_edits_digest(const GPtrArray *file_edits);
 /* The ScEdit records for one file, borrowed. */
 GPtrArray *sc_edits_in(const GPtrArray *file_edits, const char *path);
-char *sc_edits_patch(ScSighter *sighter, const GPtrArray *file_edits, const GPtrArray *paths);
+GPtrArray *sc_edits_paths(const GPtrArray *file_edits);
+char *sc_edits_patch(ScSighter *sighter, const GPtrArray *file_edits);
 
 /* measure.c */
 /* A job that compiles the unit with these ScEdit records for each core that took it; NULL if they do not fit. */
@@ -92,13 +88,14 @@ typedef struct {
     GPtrArray *savings; /* ScSaving; the caller's list, or NULL */
     bool is_measured;   /* on some core the figures could have shown a gain */
     bool is_hidden;     /* on some core they could not */
+    bool is_assumed; /* the estimator takes the gain for granted, so it shows none */
     bool gains;
     ScObstacle obstacle;
 } ScOutcome;
 
 /* Compares the answered trial with the unit as it is. `observation` is what the edits are meant to cure. */
 void sc_trial_assess(const ScJob *trial, const ScCompiled *compiled, const ScObservation *observation,
-                     const ScGateSettings *gate, ScOutcome *outcome);
+                     const ScSweep *sweep, ScOutcome *outcome);
 bool sc_is_bound_by(const ScResult *result, const char *unit);
 /* The saving on the bound unit, or else the one that matters most; NULL if no unit gains. */
 ScSaving *sc_saving_between(const ScResult *before, const ScResult *after, const char *expected_unit);
