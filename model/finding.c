@@ -54,8 +54,7 @@ SC_DEFINE_RECORD(ScSighting,
     SC_ENUM(ScSighting, obstacle, obstacle_words, SC_OPTIONAL),
     SC_TEXT(ScSighting, rewrite, SC_OPTIONAL),
     SC_RECORDS(ScSighting, edits, ScFileEdit, SC_OPTIONAL),
-    SC_TEXTS(ScSighting, uniforms, SC_OPTIONAL),
-    SC_REALS(ScSighting, lines, SC_OPTIONAL));
+    SC_TEXTS(ScSighting, names, SC_OPTIONAL));
 // clang-format on
 
 int sc_file_edit_compare(const ScFileEdit *a, const ScFileEdit *b)

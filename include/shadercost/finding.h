@@ -53,10 +53,10 @@ char *sc_finding_fingerprint_at(const ScFinding *finding, const char *path);
 
 typedef enum {
     SC_SIGHTING_PROBLEM,
-    SC_SIGHTING_VETO,        /* some shader needs the file's `lines` as they are */
+    SC_SIGHTING_VETO,        /* some shader needs these declarations as they are */
     SC_SIGHTING_SUPPRESSION, /* an ignore comment, with the finding to give if no shader needs it */
     SC_SIGHTING_NEEDED,      /* an ignore comment that silenced something, or might have */
-    SC_SIGHTING_FILE,        /* a file, with the `units` and `stages` made from it and the `uniforms` in it */
+    SC_SIGHTING_FILE,        /* a file, with the `units` and `stages` made from it and the uniforms in it */
 } ScSightingKind;
 
 /* Why a rewrite is not offered. Of two, the later one is told. */
@@ -104,8 +104,7 @@ typedef struct {
     ScObstacle obstacle;
     char *rewrite;       /* a digest of the edits; NULL if there are none */
     GPtrArray *edits;    /* ScFileEdit: those of every unit */
-    GPtrArray *uniforms; /* of a file */
-    GArray *lines;       /* of a veto, in order */
+    GPtrArray *names; /* sorted: a file's uniforms, or a veto's declarations as "LINE NAME" */
 } ScSighting;
 SC_DECLARE_RECORD(ScSighting)
 

@@ -13,29 +13,28 @@ static const GOptionEntry flags[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, "Write the patch there instead of to stdout", "FILE"},
     {0}};
 
-/* Where to look for the other shaders that a rewrite must suit. Named files may lie outside the configured tree.
- * With no config, the tree is the working folder, or a file's own folder if it is elsewhere. */
-static GPtrArray *scope_of(const ScConfig *config, const char *const *paths)
+/* With no config, the named files are all that is configured. The shaders beside them may still share their includes
+ * and uniforms: those in the working folder, or in a file's own folder if it is elsewhere. */
+static ScConfig *neighbours_of(const ScConfig *config, const char *const *paths)
 {
-    if (!paths[0])
+    if (config->path || !paths[0])
         return NULL;
-    GPtrArray *scope = sc_texts_new();
+    g_autoptr(GPtrArray) folders = sc_texts_new();
     for (const char *const *path = paths; *path; path++) {
         g_autofree char *absolute = g_canonicalize_filename(*path, NULL);
-        g_autofree char *relative = sc_path_relative(absolute, config->folder);
         g_autofree char *parent = g_path_get_dirname(absolute);
-        sc_texts_add(scope, absolute);
-        if (!config->path && !g_str_has_prefix(relative, ".."))
-            sc_texts_add(scope, config->folder);
-        else if (!config->path && !g_file_test(absolute, G_FILE_TEST_IS_DIR))
-            sc_texts_add(scope, parent);
+        const char *own = g_file_test(absolute, G_FILE_TEST_IS_DIR) ? absolute : parent;
+        sc_texts_add(folders, sc_path_is_within(absolute, config->folder) ? config->folder : own);
     }
-    for (guint i = 0; config->path && i < config->shaders->len; i++) {
-        const ScShaderSet *set = config->shaders->pdata[i];
-        g_autofree char *root = sc_config_resolve(config, set->root ? set->root : ".");
-        sc_texts_add(scope, root);
+    ScConfig *neighbours = sc_clone(config);
+    g_ptr_array_set_size(neighbours->shaders, 0);
+    SC_EACH (const char, folder, folders) {
+        ScShaderSet *set = sc_clone(config->shaders->pdata[0]);
+        sc_set_text(&set->root, folder);
+        set->stage = SC_STAGE_UNKNOWN;
+        g_ptr_array_add(neighbours->shaders, set);
     }
-    return scope;
+    return neighbours;
 }
 
 static bool deliver(const ScFix *fix, const ScConfig *config, GError **error)
@@ -55,8 +54,8 @@ static ScExit run(const char *const *operands, GError **error)
     g_autoptr(ScProject) project = sc_cli_open_project(operands, error);
     if (!project)
         return SC_EXIT_TOOL_FAILED;
-    g_autoptr(GPtrArray) scope = scope_of(project->config, operands);
-    g_autoptr(ScFix) fix = sc_fix_run(project->config, project->tree, project->engine, project->plan, scope, error);
+    g_autoptr(ScConfig) neighbours = neighbours_of(project->config, operands);
+    g_autoptr(ScFix) fix = sc_fix_run(project->config, project->tree, project->engine, project->plan, neighbours, error);
     if (!fix || !deliver(fix, project->config, error))
         return SC_EXIT_TOOL_FAILED;
     g_autoptr(GString) account = g_string_new(NULL);

@@ -86,7 +86,7 @@ static GPtrArray *names_of(const ScConfig *config, const char *path)
     SC_EACH (const ScShaderSet, set, config->shaders) {
         g_autofree char *root = sc_config_resolve(config, set->root ? set->root : ".");
         g_autofree char *name = sc_path_relative(absolute, root);
-        if (!g_str_has_prefix(name, "../"))
+        if (sc_path_is_within(absolute, root))
             sc_texts_add(names, name);
     }
     return names;
@@ -131,7 +131,7 @@ void sc_count_unit(ScSighter *sighter, const ScUnit *unit)
         if (!view->census) {
             view->census = sc_ledger_add(sighter->ledger, sc_sighting_new(SC_SIGHTING_FILE, NULL, path, SC_UNKNOWN, NULL));
             view->census->units = view->census->stages = 0;
-            g_ptr_array_extend_and_steal(view->census->uniforms, sc_uniform_names(view->text));
+            g_ptr_array_extend_and_steal(view->census->names, sc_uniform_names(view->text));
         }
         view->census->units++;
         view->census->stages |= 1 << (unit->source ? unit->source->stage : SC_STAGE_UNKNOWN);

@@ -14,10 +14,16 @@ static ScSighting *copy_of(const ScSighting *sighting)
     return copy;
 }
 
-static void settle_place(const ScLedger *ledger, const ScSighting *problem)
+/* The line that the finding points at may be the very one that another shader needs. */
+static void settle_place(ScLedger *ledger, const ScSighting *problem)
 {
     ScFinding *finding = problem->finding;
-    if (problem->cause && (problem->is_scattered || sc_ledger_keeps_line(ledger, problem->rule, finding->path, finding->line))) {
+    bool moves = problem->is_scattered;
+    SC_EACH (const ScFileEdit, edit, problem->edits) {
+        moves |= edit->edit->line == finding->line && g_strcmp0(edit->path, finding->path) == 0 &&
+                 sc_ledger_objection(ledger, problem, edit) != SC_OBSTACLE_NONE;
+    }
+    if (problem->cause && moves) {
         sc_set_text(&finding->path, problem->path);
         finding->line = problem->line;
         sc_set_text(&finding->snippet, problem->cause);

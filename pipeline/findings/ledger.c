@@ -1,6 +1,8 @@
 /* Every merge here is a sum, a union or the greatest under a total order, so the order of arrival cannot show. */
 #include "pipeline/findings/ledger.h"
 
+#include <stdlib.h>
+
 enum { STAGE_COUNT = SC_STAGE_TASK + 1 };
 
 struct ScLedger {
@@ -138,18 +140,25 @@ static void merge_findings(ScSighting *kept, ScSighting *other)
         finding->patch = g_steal_pointer(&other->finding->patch);
 }
 
-static void add_lines(ScSighting *veto, const GArray *more)
+static int compare_names(const void *a, const void *b)
 {
-    g_autoptr(GArray) had = veto->lines;
-    veto->lines = g_array_sized_new(FALSE, FALSE, sizeof(double), had->len);
-    for (guint i = 0, j = 0; i < had->len || j < more->len;) {
-        const double a = i < had->len ? g_array_index(had, double, i) : INFINITY;
-        const double b = j < more->len ? g_array_index(more, double, j) : INFINITY;
-        const double least = fmin(a, b);
-        g_array_append_val(veto->lines, least);
-        i += i < had->len && !(a > b);
-        j += j < more->len && !(b > a);
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool is_among(const char *name, void *const *sorted, guint count)
+{
+    return count > 0 && bsearch(&name, sorted, count, sizeof name, compare_names);
+}
+
+static void add_names(GPtrArray *names, const GPtrArray *more)
+{
+    const guint had = names->len;
+    SC_EACH (const char, name, more) {
+        if (!is_among(name, names->pdata, had))
+            g_ptr_array_add(names, g_strdup(name));
     }
+    if (names->len > had)
+        sc_texts_sort(names);
 }
 
 static int compare_edits(const void *a, const void *b)
@@ -187,8 +196,7 @@ static void merge(ScSighting *kept, ScSighting *other)
         if (g_strcmp0(other->rewrite, kept->rewrite) > 0)
             SWAP(char *, kept->rewrite, other->rewrite);
     }
-    if (other->lines->len > 0)
-        add_lines(kept, other->lines);
+    add_names(kept->names, other->names);
 }
 
 ScSighting *sc_ledger_add(ScLedger *ledger, ScSighting *sighting)
@@ -233,15 +241,17 @@ GPtrArray *sc_ledger_close(ScLedger *ledger)
     return all;
 }
 
-static int compare_lines(const void *a, const void *b)
-{
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
-bool sc_ledger_keeps_line(const ScLedger *ledger, const char *rule, const char *path, int line)
+/* Whether some shader needs one of the variables that `subject` names as this line declares it. */
+static bool is_kept(const ScLedger *ledger, const char *rule, const char *path, int line, const char *subject)
 {
     const ScSighting *veto = find(ledger, SC_SIGHTING_VETO, rule, path, SC_UNKNOWN, NULL);
-    return veto && g_array_binary_search(veto->lines, &(double){line}, compare_lines, NULL);
+    g_auto(GStrv) names = veto && subject ? g_strsplit(subject, " ", -1) : NULL;
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *declaration = g_strdup_printf("%d %s", line, *name);
+        if (is_among(declaration, veto->names->pdata, veto->names->len))
+            return true;
+    }
+    return false;
 }
 
 bool sc_ledger_upholds(ScLedger *ledger, const ScSighting *sighting)
@@ -251,14 +261,13 @@ bool sc_ledger_upholds(ScLedger *ledger, const ScSighting *sighting)
         return false;
     if (sighting->kind == SC_SIGHTING_SUPPRESSION)
         return !find(ledger, SC_SIGHTING_NEEDED, rule, sighting->path, sighting->line, NULL);
-    if (!sighting->cause && sc_ledger_keeps_line(ledger, rule, sighting->path, sighting->line))
+    if (is_kept(ledger, rule, sighting->path, sighting->line, sighting->subject))
         return false;
     SC_EACH (const ScFileEdit, edit, sighting->edits) {
         if (sc_ledger_objection(ledger, sighting, edit) == SC_OBSTACLE_NONE)
             return true;
     }
-    return sighting->edits->len == 0 && (sighting->is_scattered ||
-           !sc_ledger_keeps_line(ledger, rule, sighting->finding->path, sighting->finding->line));
+    return sighting->edits->len == 0;
 }
 
 static const ScSighting *find_file(const ScLedger *ledger, const char *path)
@@ -291,7 +300,7 @@ static void count_declarations(ScLedger *ledger)
     for (const ScSighting *file; g_hash_table_iter_next(&each, (void **)&file, NULL);) {
         if (file->kind != SC_SIGHTING_FILE)
             continue;
-        SC_EACH (char, name, file->uniforms) {
+        SC_EACH (char, name, file->names) {
             int *counts = g_hash_table_lookup(ledger->declarations, name);
             if (!counts)
                 g_hash_table_insert(ledger->declarations, name, counts = g_new0(int, STAGE_COUNT));
@@ -306,7 +315,7 @@ static int stages_elsewhere(const ScLedger *ledger, const char *name, const char
 {
     const int *counts = g_hash_table_lookup(ledger->declarations, name);
     const ScSighting *file = find_file(ledger, path);
-    const int here = file && sc_texts_has(file->uniforms, name) ? file->stages : 0;
+    const int here = file && is_among(name, file->names->pdata, file->names->len) ? file->stages : 0;
     int stages = 0;
     for (int stage = 0; counts && stage < STAGE_COUNT; stage++)
         stages |= (counts[stage] > (here >> stage & 1)) << stage;
@@ -315,7 +324,7 @@ static int stages_elsewhere(const ScLedger *ledger, const char *name, const char
 
 ScObstacle sc_ledger_objection(ScLedger *ledger, const ScSighting *problem, const ScFileEdit *edit)
 {
-    if (sc_ledger_keeps_line(ledger, problem->rule, edit->path, edit->edit->line))
+    if (is_kept(ledger, problem->rule, edit->path, edit->edit->line, edit->edit->subject))
         return SC_OBSTACLE_INCLUDER;
     if (!edit->edit->is_uniform || !edit->edit->subject)
         return SC_OBSTACLE_NONE;

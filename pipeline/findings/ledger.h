@@ -20,9 +20,6 @@ GPtrArray *sc_ledger_close(ScLedger *ledger);
 /* Whether a problem or an unused suppression is to be reported. */
 bool sc_ledger_upholds(ScLedger *ledger, const ScSighting *sighting);
 
-/* Whether some shader needs this line as it is, against the rule's advice. */
-bool sc_ledger_keeps_line(const ScLedger *ledger, const char *rule, const char *path, int line);
-
 /* What other shaders have against one of the problem's edits, if anything. */
 ScObstacle sc_ledger_objection(ScLedger *ledger, const ScSighting *problem, const ScFileEdit *edit);
 

@@ -37,20 +37,26 @@ static const ScJob *trial_for(Batch *batch, const ScCompiled *compiled, const Sc
     return trial;
 }
 
-static void sight_veto(ScLedger *ledger, const ScUnit *unit, const ScLoadedRule *rule, const GArray *lines)
+static void add_veto(ScLedger *ledger, ScSighting *veto)
+{
+    if (veto) {
+        sc_texts_make_set(veto->names);
+        sc_ledger_add(ledger, veto);
+    }
+}
+
+static void sight_veto(ScLedger *ledger, const ScUnit *unit, const ScLoadedRule *rule, const ScObservation *observation)
 {
     ScSighting *veto = NULL;
-    for (guint i = 0; i < lines->len; i++) {
-        const ScLocation place = sc_unit_locate(unit, (int)g_array_index(lines, double, i));
-        const double line = place.line;
-        if (veto && (strcmp(veto->path, place.path) != 0 || line <= g_array_index(veto->lines, double, veto->lines->len - 1)))
-            sc_ledger_add(ledger, g_steal_pointer(&veto));
-        if (!veto)
+    for (guint i = 0; i < MIN(observation->kept_lines->len, observation->kept_names->len); i++) {
+        const ScLocation place = sc_unit_locate(unit, (int)g_array_index(observation->kept_lines, double, i));
+        if (!veto || strcmp(veto->path, place.path) != 0) {
+            add_veto(ledger, veto);
             veto = sc_sighting_new(SC_SIGHTING_VETO, rule->rule->id, place.path, SC_UNKNOWN, NULL);
-        g_array_append_val(veto->lines, line);
+        }
+        g_ptr_array_add(veto->names, g_strdup_printf("%d %s", place.line, (const char *)observation->kept_names->pdata[i]));
     }
-    if (veto)
-        sc_ledger_add(ledger, veto);
+    add_veto(ledger, veto);
 }
 
 static void open_case(Batch *batch, const ScCompiled *compiled, const ScLoadedRule *rule,
@@ -155,7 +161,7 @@ static void open_cases(Batch *batch, const ScCompiled *compiled)
             if (strcmp(observation->analysis, rule->rule->analysis) != 0)
                 continue;
             if (observation->is_veto)
-                sight_veto(batch->sighter->ledger, compiled->unit, rule, observation->kept_lines);
+                sight_veto(batch->sighter->ledger, compiled->unit, rule, observation);
             else
                 open_case(batch, compiled, rule, observation);
         }

@@ -24,12 +24,6 @@ static char *real_path(const ScConfig *config, const char *path)
     return real ? real : g_steal_pointer(&absolute);
 }
 
-static bool is_below(const char *path, const char *folder)
-{
-    g_autofree char *relative = sc_path_relative(path, folder);
-    return !g_str_has_prefix(relative, "../") && strcmp(relative, "..") != 0;
-}
-
 static void go_up(char **folder)
 {
     g_autofree char *parent = g_path_get_dirname(*folder);
@@ -42,8 +36,8 @@ static char *folder_to_apply_in(const GPtrArray *files, const char *here)
     bool all_here = true;
     char *folder = g_path_get_dirname(files->pdata[0]);
     SC_EACH (const char, file, files) {
-        all_here &= is_below(file, here);
-        while (!is_below(file, folder))
+        all_here &= sc_path_is_within(file, here);
+        while (!sc_path_is_within(file, folder))
             go_up(&folder);
     }
     if (all_here)

@@ -16,9 +16,9 @@ typedef struct {
     ScExit status;       /* of compiling the chosen shaders */
 } ScFix;
 
-/* Fixes the shaders of `chosen`, checking every shader that sc_discover() finds in `scope` (NULL for the whole
- * configured tree). The changes are left in `tree`, not on the disk. */
-ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen, const GPtrArray *scope,
+/* Fixes the shaders of `chosen`, checking every shader of `config`, and of `neighbours` unless that is NULL.
+ * The changes are left in `tree`, not on the disk. */
+ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen, const ScConfig *neighbours,
                   GError **error);
 void sc_fix_free(ScFix *fix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScFix, sc_fix_free)

@@ -7,7 +7,7 @@ typedef struct {
     const ScConfig *config;
     ScTree *tree;
     ScEngine *engine;
-    const GPtrArray *scope;
+    const ScConfig *neighbours;
     ScFix *fix;
     GHashTable *chosen;   /* the shaders that the user named */
     GHashTable *tried;    /* a digest of some edits -> the ScObstacle that they met */
@@ -104,9 +104,24 @@ static void list_candidates(Round *round, GHashTable *active)
     g_ptr_array_sort(round->candidates, compare_candidates);
 }
 
+static ScPlan *discover(const Fixer *fixer, GError **error)
+{
+    g_autoptr(ScPlan) whole = sc_discover(fixer->config, fixer->tree, NULL, fixer->engine, error);
+    if (!whole || !fixer->neighbours)
+        return g_steal_pointer(&whole);
+    g_autoptr(ScPlan) nearby = sc_discover(fixer->neighbours, fixer->tree, NULL, fixer->engine, error);
+    if (!nearby)
+        return NULL;
+    SC_EACH (const ScUnit, unit, nearby->units) {
+        if (!g_hash_table_contains(fixer->chosen, unit->shader))
+            g_ptr_array_add(whole->units, sc_ref(unit));
+    }
+    return g_steal_pointer(&whole);
+}
+
 static bool survey(const Fixer *fixer, GHashTable *active, Round *round, GError **error)
 {
-    round->whole = sc_discover(fixer->config, fixer->tree, fixer->scope, fixer->engine, error);
+    round->whole = discover(fixer, error);
     if (!round->whole)
         return false;
     g_autoptr(GPtrArray) others = sc_records_new();
@@ -281,7 +296,7 @@ void sc_fix_free(ScFix *fix)
     g_free(fix);
 }
 
-ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen, const GPtrArray *scope,
+ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen, const ScConfig *neighbours,
                   GError **error)
 {
     g_autoptr(ScFix) fix = g_new(ScFix, 1);
@@ -291,7 +306,7 @@ ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const 
     g_autoptr(GHashTable) tried = name_set_new();
     SC_EACH (const ScUnit, unit, chosen->units)
         g_hash_table_add(shaders, g_strdup(unit->shader));
-    Fixer fixer = {config, tree, engine, scope, fix, shaders, tried, NULL};
+    Fixer fixer = {config, tree, engine, neighbours, fix, shaders, tried, NULL};
     const bool finished = run_rounds(&fixer, error);
     sc_unref(fixer.first);
     return finished ? g_steal_pointer(&fix) : NULL;
