@@ -1,8 +1,8 @@
 #include "shadercost/finding.h"
 
 static const char *const kind_words[] = {"problem", "veto", "suppression", "needed", "file", NULL};
-static const char *const obstacle_words[] = {"none",       "differs",    "includer", "uniform",
-                                             "assumed", "unwritable", "costs_more", "breaks",   NULL};
+static const char *const obstacle_words[] = {"none",       "differs",    "includer", "uniform", "assumed",
+                                             "unwritable", "costs_more", "breaks",   NULL};
 
 // clang-format off
 SC_DEFINE_RECORD(ScSaving,
@@ -91,7 +91,8 @@ char *sc_saving_describe(const ScSaving *saving, bool is_estimate)
                            saving->unit ? saving->unit : "cost", decimals, saving->before, decimals, saving->after);
     g_autofree char *bound = sc_texts_join(saving->bound_after, ", ");
     if (*bound && !sc_texts_has(saving->bound_after, saving->unit))
-        g_string_append_printf(text, ", %s by %s", saving->was_bound == SC_FLAG_NO ? "still bound" : "now bound", bound);
+        g_string_append_printf(text, ", %s by %s", saving->was_bound == SC_FLAG_NO ? "still bound" : "now bound",
+                               bound);
     return g_string_free(text, FALSE);
 }
 

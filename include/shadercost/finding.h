@@ -98,12 +98,12 @@ typedef struct {
     int units;          /* how many have it */
     int stages;         /* a bit for each ScStage */
 
-    char *cause;        /* the text of `line`, if that is only the cause of what the finding points at */
-    bool is_scattered;  /* shaders point at different lines, so the finding moves to the cause */
+    char *cause;       /* the text of `line`, if that is only the cause of what the finding points at */
+    bool is_scattered; /* shaders point at different lines, so the finding moves to the cause */
 
     ScObstacle obstacle;
-    char *rewrite;       /* a digest of the edits; NULL if there are none */
-    GPtrArray *edits;    /* ScFileEdit: those of every unit */
+    char *rewrite;    /* a digest of the edits; NULL if there are none */
+    GPtrArray *edits; /* ScFileEdit: those of every unit */
     GPtrArray *names; /* sorted: a file's uniforms, or a veto's declarations as "LINE NAME" */
 } ScSighting;
 SC_DECLARE_RECORD(ScSighting)

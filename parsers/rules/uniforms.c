@@ -8,11 +8,11 @@
 
 typedef struct {
     GPtrArray *names;
-    guint committed;  /* the names after these belong to the statement being read */
-    int braces;       /* inside a block or a struct */
-    int body_braces;  /* inside a function */
-    bool is_other;    /* the statement declares no uniform */
-    char last;        /* the previous token's first byte */
+    guint committed; /* the names after these belong to the statement being read */
+    int braces;      /* inside a block or a struct */
+    int body_braces; /* inside a function */
+    bool is_other;   /* the statement declares no uniform */
+    char last;       /* the previous token's first byte */
 } Reader;
 
 static bool is_word(const char *at, size_t length, const char *word)

@@ -55,12 +55,14 @@ static ScExit run(const char *const *operands, GError **error)
     if (!project)
         return SC_EXIT_TOOL_FAILED;
     g_autoptr(ScConfig) neighbours = neighbours_of(project->config, operands);
-    g_autoptr(ScFix) fix = sc_fix_run(project->config, project->tree, project->engine, project->plan, neighbours, error);
+    g_autoptr(ScFix) fix =
+        sc_fix_run(project->config, project->tree, project->engine, project->plan, neighbours, error);
     if (!fix || !deliver(fix, project->config, error))
         return SC_EXIT_TOOL_FAILED;
     g_autoptr(GString) account = g_string_new(NULL);
     const ScStyle style = {.colour = sc_cli_style().colour && isatty(STDERR_FILENO)};
-    sc_fix_describe(fix, sc_engine_compiler(project->engine)->kind == SC_COMPILER_ESTIMATE, write_files, &style, account);
+    sc_fix_describe(fix, sc_engine_compiler(project->engine)->kind == SC_COMPILER_ESTIMATE, write_files, &style,
+                    account);
     fputs(account->str, stderr);
     return fix->status;
 }

@@ -21,7 +21,8 @@ static const char *hindrance(const ScCompiled *compiled, const ScLoadedRule *rul
     if (rule->kind == SC_RULE_PATTERN)
         return NULL;
     SC_EACH (const ScResult, result, compiled->results) {
-        if (result->status == SC_STATUS_ERROR || result->status == SC_STATUS_FAILED || !sc_any_compiled(compiled->results))
+        if (result->status == SC_STATUS_ERROR || result->status == SC_STATUS_FAILED ||
+            !sc_any_compiled(compiled->results))
             return result->reason ? result->reason : "the shader did not compile";
     }
     return rule->kind == SC_RULE_ANALYSIS && compiled->inspection ? compiled->inspection->skipped : NULL;
@@ -38,7 +39,9 @@ static char *judge(const ScSighter *sighter, const ScCompiled *compiled, const c
         return g_strdup_printf("%s cannot be checked: %s", mark->rule, hindrance(compiled, rule));
     SC_EACH (const ScFinding, finding, sighter->sweep->results->findings) {
         if (answers(finding, path, mark))
-            return mark->kind == SC_MARK_EXPECT ? NULL : g_strdup_printf("%s must not fire, but says: %s", mark->rule, finding->message);
+            return mark->kind == SC_MARK_EXPECT
+                       ? NULL
+                       : g_strdup_printf("%s must not fire, but says: %s", mark->rule, finding->message);
     }
     return mark->kind == SC_MARK_EXPECT ? g_strdup_printf("%s was expected, and did not fire", mark->rule) : NULL;
 }

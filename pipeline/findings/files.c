@@ -129,7 +129,8 @@ void sc_count_unit(ScSighter *sighter, const ScUnit *unit)
     SC_EACH (const char, path, unit->files) {
         ScFileView *view = sc_view(sighter, path);
         if (!view->census) {
-            view->census = sc_ledger_add(sighter->ledger, sc_sighting_new(SC_SIGHTING_FILE, NULL, path, SC_UNKNOWN, NULL));
+            view->census =
+                sc_ledger_add(sighter->ledger, sc_sighting_new(SC_SIGHTING_FILE, NULL, path, SC_UNKNOWN, NULL));
             view->census->units = view->census->stages = 0;
             g_ptr_array_extend_and_steal(view->census->names, sc_uniform_names(view->text));
         }

@@ -121,8 +121,9 @@ static int compare_tellings(const ScSighting *a, const ScSighting *b)
 
 static void merge_findings(ScSighting *kept, ScSighting *other)
 {
-    kept->is_scattered |= other->is_scattered || (kept->cause && (kept->finding->line != other->finding->line ||
-                                                   g_strcmp0(kept->finding->path, other->finding->path) != 0));
+    kept->is_scattered |=
+        other->is_scattered || (kept->cause && (kept->finding->line != other->finding->line ||
+                                                g_strcmp0(kept->finding->path, other->finding->path) != 0));
     if (compare_tellings(other, kept) > 0) {
         SWAP(ScFinding *, kept->finding, other->finding);
         SWAP(GPtrArray *, kept->finding->shaders, other->finding->shaders); /* the long list stays */

@@ -1,7 +1,7 @@
 /* What a rewrite saves, by the compiler's figures for the shader before and after it. */
 #include "pipeline/findings/sighter.h"
 
-#include "pipeline/findings/draft.h"
+#include "pipeline/findings/redraft.h"
 
 /* Less than this is lost in the two decimals of malioc's text report. */
 #define LEAST_GAIN_CYCLES 0.005
@@ -85,7 +85,8 @@ static int register_relief(const ScResult *before, const ScResult *after)
         const ScVariant *now = sc_result_variant(after, old->name);
         if (!now)
             continue;
-        const int spill = MAX(old->spill_bytes, old->spills == SC_FLAG_YES) - MAX(now->spill_bytes, now->spills == SC_FLAG_YES);
+        const int spill =
+            MAX(old->spill_bytes, old->spills == SC_FLAG_YES) - MAX(now->spill_bytes, now->spills == SC_FLAG_YES);
         const int threads = old->occupancy > 0 && now->occupancy > 0 ? now->occupancy - old->occupancy : 0;
         if (spill < 0 || threads < 0)
             return -1;
@@ -114,10 +115,12 @@ static bool fails_gate(const ScResult *before, const ScResult *after, const ScGa
 void sc_trial_assess(const ScJob *trial, const ScCompiled *compiled, const ScObservation *observation,
                      const ScSweep *sweep, ScOutcome *outcome)
 {
-    outcome->is_assumed = sc_results_are_estimates(sweep->results) && strcmp(observation->analysis, "invariant-math") == 0;
+    outcome->is_assumed =
+        sc_results_are_estimates(sweep->results) && strcmp(observation->analysis, "invariant-math") == 0;
     SC_EACH (const ScResult, before, compiled->results) {
         guint index = 0;
-        if (before->status != SC_STATUS_OK || !g_ptr_array_find_with_equal_func(trial->cores, before->core, g_str_equal, &index))
+        if (before->status != SC_STATUS_OK ||
+            !g_ptr_array_find_with_equal_func(trial->cores, before->core, g_str_equal, &index))
             continue;
         const ScResult *after = trial->results->pdata[index];
         if (after->status != SC_STATUS_OK) {

@@ -54,7 +54,8 @@ static void sight_veto(ScLedger *ledger, const ScUnit *unit, const ScLoadedRule 
             add_veto(ledger, veto);
             veto = sc_sighting_new(SC_SIGHTING_VETO, rule->rule->id, place.path, SC_UNKNOWN, NULL);
         }
-        g_ptr_array_add(veto->names, g_strdup_printf("%d %s", place.line, (const char *)observation->kept_names->pdata[i]));
+        g_ptr_array_add(veto->names,
+                        g_strdup_printf("%d %s", place.line, (const char *)observation->kept_names->pdata[i]));
     }
     add_veto(ledger, veto);
 }
@@ -90,7 +91,8 @@ static void weigh(const ScSighter *sighter, const Case *pending)
     ScOutcome outcome = {.savings = finding->savings};
     if (pending->trial)
         sc_trial_assess(pending->trial, pending->compiled, pending->observation, sighter->sweep, &outcome);
-    sighting->obstacle = is_correctness && outcome.obstacle == SC_OBSTACLE_COSTS_MORE ? SC_OBSTACLE_NONE : outcome.obstacle;
+    sighting->obstacle =
+        is_correctness && outcome.obstacle == SC_OBSTACLE_COSTS_MORE ? SC_OBSTACLE_NONE : outcome.obstacle;
     sighting->gains_nothing = !is_correctness && outcome.is_measured && !outcome.is_hidden && !outcome.gains;
     sighting->is_on_bound = is_correctness || (sighting->is_on_bound && finding->savings->len == 0);
     if (sighting->gains_nothing && outcome.is_assumed) {

@@ -1,7 +1,7 @@
 /* Carries edits from an expanded source back to the files that authors edit. */
 #include "pipeline/findings/sighter.h"
 
-#include "pipeline/findings/draft.h"
+#include "pipeline/findings/redraft.h"
 
 /* Columns carry over only if the file has the very line that the compiler saw. */
 static bool is_as_written(ScFileView *view, int line, const char *expanded, int expanded_line)
@@ -63,12 +63,12 @@ char *sc_edits_patch(ScSighter *sighter, const GPtrArray *file_edits)
     g_autoptr(GPtrArray) paths = sc_edits_paths(file_edits);
     g_autoptr(GString) patch = g_string_new(NULL);
     SC_EACH (const char, path, paths) {
-        g_autoptr(ScDraft) draft = sc_draft_new(sc_view(sighter, path)->bytes);
+        g_autoptr(ScRedraft) draft = sc_redraft_new(sc_view(sighter, path)->bytes);
         g_autoptr(GPtrArray) edits = sc_edits_in(file_edits, path);
         g_autofree char *name = sc_results_repository_path(sighter->sweep->results, path);
-        if (!sc_draft_edit(draft, edits))
+        if (!sc_redraft_edit(draft, edits))
             return NULL;
-        sc_draft_diff(draft, name, patch);
+        sc_redraft_diff(draft, name, patch);
     }
     /* JSON cannot hold a comment in another encoding; `fix` can. */
     return patch->len > 0 && g_utf8_validate(patch->str, -1, NULL) ? g_strdup(patch->str) : NULL;

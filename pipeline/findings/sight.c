@@ -195,7 +195,8 @@ static bool sight_pattern(ScSighter *sighter, const ScLoadedRule *rule, const Sc
         if (!matches)
             return false;
         SC_EACH (const ScMatch, match, matches) {
-            g_autoptr(ScSighting) sighting = sc_judge(sighter, rule, compiled->results, (ScFacts){.match = match->text});
+            g_autoptr(ScSighting) sighting =
+                sc_judge(sighter, rule, compiled->results, (ScFacts){.match = match->text});
             if (!sighting || sc_is_silenced(sighter, rule, path, match->line))
                 continue;
             sighting->weight = 0;
@@ -244,7 +245,8 @@ static void sight_capture(ScSighter *sighter, const ScCapture *capture)
 {
     g_autoptr(GPtrArray) findings = sc_ruleset_diagnose(sighter->rules, capture);
     SC_EACH (ScFinding, finding, findings) {
-        ScSighting *sighting = sc_sighting_new(SC_SIGHTING_PROBLEM, finding->rule, capture->path, SC_UNKNOWN, capture->core);
+        ScSighting *sighting =
+            sc_sighting_new(SC_SIGHTING_PROBLEM, finding->rule, capture->path, SC_UNKNOWN, capture->core);
         sighting->finding = sc_ref(finding);
         sighting->is_on_bound = true;
         sighting->weight = 0;

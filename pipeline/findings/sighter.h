@@ -8,13 +8,13 @@
 /* What is worked out once for a file, however many units are made from it. */
 typedef struct {
     char *path;
-    GBytes *bytes;      /* NULL if it cannot be read as text */
-    const char *text;   /* after any byte-order mark; "" without `bytes` */
-    GPtrArray *lines;   /* where each line starts; built when asked */
-    GPtrArray *ignores; /* ScMark */
-    guint8 *scopes;     /* for each rule, what its `paths` and `exclude` say of this file */
+    GBytes *bytes;       /* NULL if it cannot be read as text */
+    const char *text;    /* after any byte-order mark; "" without `bytes` */
+    GPtrArray *lines;    /* where each line starts; built when asked */
+    GPtrArray *ignores;  /* ScMark */
+    guint8 *scopes;      /* for each rule, what its `paths` and `exclude` say of this file */
     GHashTable *matches; /* ScLoadedRule -> its ScMatch list; built when asked */
-    ScSighting *census; /* the ledger's record of the file, once a unit has been counted */
+    ScSighting *census;  /* the ledger's record of the file, once a unit has been counted */
 } ScFileView;
 
 /* One unit's view of a problem that an analysis found. */
@@ -88,7 +88,7 @@ typedef struct {
     GPtrArray *savings; /* ScSaving; the caller's list, or NULL */
     bool is_measured;   /* on some core the figures could have shown a gain */
     bool is_hidden;     /* on some core they could not */
-    bool is_assumed; /* the estimator takes the gain for granted, so it shows none */
+    bool is_assumed;    /* the estimator takes the gain for granted, so it shows none */
     bool gains;
     ScObstacle obstacle;
 } ScOutcome;

@@ -43,7 +43,8 @@ static ScObservation *describe(const ScRuleSet *rules, const ScLoadedRule *named
         observation->advice = g_strdup("Remove it, or move it to the line that it is meant for.");
     } else if (*mark->rule) {
         g_autofree char *suggestion = sc_ruleset_suggest(rules, mark->rule);
-        observation->message = g_strdup_printf("this comment silences nothing: there is no rule %s%s", mark->rule, suggestion);
+        observation->message =
+            g_strdup_printf("this comment silences nothing: there is no rule %s%s", mark->rule, suggestion);
     } else {
         observation->message = g_strdup("this comment silences nothing: it names no rule");
         observation->advice = g_strdup("Write `// shadercost: ignore ID reason`.");

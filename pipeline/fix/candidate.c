@@ -5,13 +5,19 @@
  * Any other rewrite is all or nothing: each source must have proposed the edits itself, or not run their lines. */
 #include "pipeline/fix/candidate.h"
 
-#include "pipeline/findings/draft.h"
+#include "pipeline/findings/redraft.h"
 
 ScCandidate *sc_candidate_new(const ScSighting *problem)
 {
     ScCandidate *candidate = g_new(ScCandidate, 1);
-    *candidate = (ScCandidate){problem,          g_ptr_array_new(), sc_records_new(), g_ptr_array_new(),
-                               sc_records_new(), sc_records_new(), g_hash_table_new(NULL, NULL), SC_OBSTACLE_NONE};
+    *candidate = (ScCandidate){problem,
+                               g_ptr_array_new(),
+                               sc_records_new(),
+                               g_ptr_array_new(),
+                               sc_records_new(),
+                               sc_records_new(),
+                               g_hash_table_new(NULL, NULL),
+                               SC_OBSTACLE_NONE};
     return candidate;
 }
 
@@ -80,8 +86,10 @@ static bool gather_from(ScCandidate *candidate, ScSighter *sighter, GHashTable *
         const bool stands_alone = edit->edit->subject != NULL;
         if ((stands_alone && !is_chosen) || has_edit(candidate->edits, edit))
             continue;
-        const ScObstacle obstacle = collides(candidate->edits, edit)
-                ? SC_OBSTACLE_DIFFERS : objection_to(candidate, sighter, g_hash_table_lookup(users, edit->path), edit);
+        const ScObstacle obstacle =
+            collides(candidate->edits, edit)
+                ? SC_OBSTACLE_DIFFERS
+                : objection_to(candidate, sighter, g_hash_table_lookup(users, edit->path), edit);
         candidate->obstacle = MAX(candidate->obstacle, obstacle);
         if (obstacle == SC_OBSTACLE_NONE)
             g_ptr_array_add(fresh, edit);
@@ -208,7 +216,8 @@ bool sc_candidate_passes(ScCandidate *candidate, const ScSighter *sighter)
         ScOutcome outcome = {.obstacle = is_readable(trial) ? SC_OBSTACLE_NONE : SC_OBSTACLE_BREAKS};
         sc_trial_assess(trial, compiled, first->observation, sighter->sweep, &outcome);
         candidate->obstacle = MAX(candidate->obstacle, outcome.obstacle);
-        is_worth_it |= outcome.gains || (outcome.is_hidden && g_hash_table_contains(candidate->edits_by_unit, compiled));
+        is_worth_it |=
+            outcome.gains || (outcome.is_hidden && g_hash_table_contains(candidate->edits_by_unit, compiled));
     }
     return is_worth_it && candidate->obstacle == SC_OBSTACLE_NONE;
 }

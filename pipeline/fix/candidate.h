@@ -5,11 +5,11 @@
 
 typedef struct {
     const ScSighting *problem;
-    GPtrArray *proposals; /* ScProposal, borrowed */
-    GPtrArray *edits;     /* ScFileEdit */
-    GPtrArray *affected;  /* ScCompiled, borrowed: every unit that is made from an edited file */
-    GPtrArray *trials;    /* ScJob, one for each of them */
-    GPtrArray *probes;    /* ScJob that must still compile */
+    GPtrArray *proposals;      /* ScProposal, borrowed */
+    GPtrArray *edits;          /* ScFileEdit */
+    GPtrArray *affected;       /* ScCompiled, borrowed: every unit that is made from an edited file */
+    GPtrArray *trials;         /* ScJob, one for each of them */
+    GPtrArray *probes;         /* ScJob that must still compile */
     GHashTable *edits_by_unit; /* ScCompiled -> the edits that it proposed */
     ScObstacle obstacle;
 } ScCandidate;

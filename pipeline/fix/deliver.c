@@ -74,7 +74,7 @@ void sc_fix_patch(const ScFix *fix, const ScConfig *config, GString *out)
         sc_note("the patch changes files outside this folder; apply it in %s", top);
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *name = sc_path_relative(files->pdata[i], top);
-        sc_draft_diff(g_hash_table_lookup(fix->drafts, paths->pdata[i]), name, out);
+        sc_redraft_diff(g_hash_table_lookup(fix->drafts, paths->pdata[i]), name, out);
     }
 }
 
@@ -86,23 +86,23 @@ bool sc_fix_write(const ScFix *fix, const ScConfig *config, GError **error)
         g_autoptr(GBytes) on_disk = sc_file_read(absolute, SC_MAX_SHADER_BYTES, error);
         if (!on_disk)
             return false;
-        if (!g_bytes_equal(on_disk, sc_draft_original(g_hash_table_lookup(fix->drafts, path))))
+        if (!g_bytes_equal(on_disk, sc_redraft_original(g_hash_table_lookup(fix->drafts, path))))
             return sc_fail(error, "%s: changed while `fix` ran, so nothing was written; run it again", path);
         if (access(absolute, W_OK) != 0)
             return sc_fail(error, "%s: is read-only, so nothing was written; make it writable or check it out", path);
     }
     SC_EACH (const char, path, paths) {
         g_autofree char *absolute = sc_config_resolve(config, path);
-        g_autoptr(GBytes) bytes = sc_draft_bytes(g_hash_table_lookup(fix->drafts, path));
+        g_autoptr(GBytes) bytes = sc_redraft_bytes(g_hash_table_lookup(fix->drafts, path));
         if (!sc_file_write(absolute, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error))
             return false;
     }
     return true;
 }
 
-static void describe_left(const ScFinding *finding, const ScDraft *unwritten, const ScStyle *style, GString *out)
+static void describe_left(const ScFinding *finding, const ScRedraft *unwritten, const ScStyle *style, GString *out)
 {
-    const int line = unwritten ? sc_draft_original_line(unwritten, finding->line) : finding->line;
+    const int line = unwritten ? sc_redraft_original_line(unwritten, finding->line) : finding->line;
     sc_paint(out, style, SC_INK_YELLOW, "by hand[%s]", finding->rule);
     sc_paint(out, style, SC_INK_PLAIN, ": %s:%d: %s\n", finding->path, MAX(line, 1), finding->message);
     if (finding->advice)
@@ -133,6 +133,6 @@ void sc_fix_describe(const ScFix *fix, bool is_estimate, bool is_written, const 
     if (files == 0)
         g_string_append(out, fix->left->len ? "No safe patch was found.\n" : "Nothing to fix.\n");
     else
-        g_string_append_printf(out, "%u rewrite%s in %u file%s%s.\n", fix->applied->len, sc_plural(fix->applied->len), files,
-                               sc_plural(files), is_written ? ", written" : "; apply the patch, or use --write");
+        g_string_append_printf(out, "%u rewrite%s in %u file%s%s.\n", fix->applied->len, sc_plural(fix->applied->len),
+                               files, sc_plural(files), is_written ? ", written" : "; apply the patch, or use --write");
 }

@@ -1,25 +1,25 @@
 /* `fix`: applies the rewrites that are safe in every shader they touch, until none is left. */
 #pragma once
 
-#include "pipeline/findings/draft.h"
+#include "pipeline/findings/redraft.h"
 #include "shadercost/report.h"
 #include "shadercost/sweep.h"
 
 #define SC_MAX_FIX_ROUNDS 200
 
 typedef struct {
-    GHashTable *drafts;  /* the path of each changed file -> ScDraft */
-    GPtrArray *applied;  /* ScFinding */
-    GPtrArray *left;     /* ScFinding from the analyses, with lines as the changed files have them */
-    GPtrArray *savings;  /* ScSaving, of all the changes together */
-    GPtrArray *unread;   /* ScResult: one for each chosen shader that the analyses could not read */
-    ScExit status;       /* of compiling the chosen shaders */
+    GHashTable *drafts; /* the path of each changed file -> ScRedraft */
+    GPtrArray *applied; /* ScFinding */
+    GPtrArray *left;    /* ScFinding from the analyses, with lines as the changed files have them */
+    GPtrArray *savings; /* ScSaving, of all the changes together */
+    GPtrArray *unread;  /* ScResult: one for each chosen shader that the analyses could not read */
+    ScExit status;      /* of compiling the chosen shaders */
 } ScFix;
 
 /* Fixes the shaders of `chosen`, checking every shader of `config`, and of `neighbours` unless that is NULL.
  * The changes are left in `tree`, not on the disk. */
-ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen, const ScConfig *neighbours,
-                  GError **error);
+ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen,
+                  const ScConfig *neighbours, GError **error);
 void sc_fix_free(ScFix *fix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScFix, sc_fix_free)
 

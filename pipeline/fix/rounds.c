@@ -9,9 +9,9 @@ typedef struct {
     ScEngine *engine;
     const ScConfig *neighbours;
     ScFix *fix;
-    GHashTable *chosen;   /* the shaders that the user named */
-    GHashTable *tried;    /* a digest of some edits -> the ScObstacle that they met */
-    ScResults *first;     /* before any change */
+    GHashTable *chosen; /* the shaders that the user named */
+    GHashTable *tried;  /* a digest of some edits -> the ScObstacle that they met */
+    ScResults *first;   /* before any change */
 } Fixer;
 
 typedef struct {
@@ -180,15 +180,18 @@ static bool apply(const Fixer *fixer, const Round *round, const ScCandidate *can
 {
     g_autoptr(GPtrArray) paths = sc_edits_paths(candidate->edits);
     SC_EACH (const char, path, paths) {
-        ScDraft *draft = g_hash_table_lookup(fixer->fix->drafts, path);
+        ScRedraft *draft = g_hash_table_lookup(fixer->fix->drafts, path);
         if (!draft)
-            g_hash_table_insert(fixer->fix->drafts, g_strdup(path), draft = sc_draft_new(sc_view(round->sighter, path)->bytes));
+            g_hash_table_insert(fixer->fix->drafts, g_strdup(path),
+                                draft = sc_redraft_new(sc_view(round->sighter, path)->bytes));
         g_autoptr(GPtrArray) edits = sc_edits_in(candidate->edits, path);
-        if (!sc_draft_edit(draft, edits))
-            return sc_fail(error, "%s: the rewrite for %s does not fit the file, so nothing was changed; turn that "
-                           "rule off for it", path, candidate->problem->rule);
+        if (!sc_redraft_edit(draft, edits))
+            return sc_fail(error,
+                           "%s: the rewrite for %s does not fit the file, so nothing was changed; turn that "
+                           "rule off for it",
+                           path, candidate->problem->rule);
         g_autofree char *absolute = sc_config_resolve(fixer->config, path);
-        g_autoptr(GBytes) bytes = sc_draft_bytes(draft);
+        g_autoptr(GBytes) bytes = sc_redraft_bytes(draft);
         sc_tree_override(fixer->tree, absolute, bytes);
     }
     g_ptr_array_add(fixer->fix->applied, sc_ref(candidate->problem->finding));
@@ -231,7 +234,8 @@ static void list_unread(const Fixer *fixer, const Round *round)
         if (!g_hash_table_contains(fixer->chosen, result->shader))
             continue;
         if (result->status == SC_STATUS_ERROR || result->status == SC_STATUS_FAILED)
-            fix->status = MAX(fix->status, result->status == SC_STATUS_ERROR ? SC_EXIT_SHADERS_FAILED : SC_EXIT_TOOL_FAILED);
+            fix->status =
+                MAX(fix->status, result->status == SC_STATUS_ERROR ? SC_EXIT_SHADERS_FAILED : SC_EXIT_TOOL_FAILED);
         if ((result->status != SC_STATUS_OK || result->rules_skipped) && g_strcmp0(last, result->shader) != 0) {
             g_ptr_array_add(fix->unread, sc_ref(result));
             last = result->shader;
@@ -296,12 +300,16 @@ void sc_fix_free(ScFix *fix)
     g_free(fix);
 }
 
-ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen, const ScConfig *neighbours,
-                  GError **error)
+ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *chosen,
+                  const ScConfig *neighbours, GError **error)
 {
     g_autoptr(ScFix) fix = g_new(ScFix, 1);
-    *fix = (ScFix){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sc_draft_free),
-                   sc_records_new(), sc_records_new(), sc_records_new(), sc_records_new(), SC_EXIT_PASSED};
+    *fix = (ScFix){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sc_redraft_free),
+                   sc_records_new(),
+                   sc_records_new(),
+                   sc_records_new(),
+                   sc_records_new(),
+                   SC_EXIT_PASSED};
     g_autoptr(GHashTable) shaders = name_set_new();
     g_autoptr(GHashTable) tried = name_set_new();
     SC_EACH (const ScUnit, unit, chosen->units)

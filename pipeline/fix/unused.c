@@ -94,7 +94,8 @@ bool sc_line_is_never_run(const char *code, int line, const char *entry_point)
     g_array_set_clear_func(functions, function_clear);
     g_autoptr(GHashTable) mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_hash_table_add(mentioned, g_strdup("main"));
-    if (strstr(code, "##") || (entry_point && strcmp(entry_point, "main") != 0) || !find_functions(code, functions, mentioned))
+    if (strstr(code, "##") || (entry_point && strcmp(entry_point, "main") != 0) ||
+        !find_functions(code, functions, mentioned))
         return false;
     add_initialisers(code, functions, mentioned);
     follow_calls(functions, mentioned);

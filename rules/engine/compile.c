@@ -67,7 +67,8 @@ static bool compile_pattern(const ScRule *rule, ScRuleCode *code, GError **error
         return sc_fail(error, "%s: %s has both a \"pattern\" and an \"analysis\"; make two rules of it",
                        sc_place(rule, "pattern"), rule->id);
     /* A block scalar ends with a line break that its author does not mean to match. */
-    g_autofree char *pattern = g_strndup(rule->pattern, strlen(rule->pattern) - (g_str_has_suffix(rule->pattern, "\n") ? 1 : 0));
+    g_autofree char *pattern =
+        g_strndup(rule->pattern, strlen(rule->pattern) - (g_str_has_suffix(rule->pattern, "\n") ? 1 : 0));
     if (!*pattern)
         sc_fail(error, "there is nothing to match");
     else if (strchr(pattern, '\b'))

@@ -119,8 +119,10 @@ static bool add_entry(ScRuleSet *set, ScRule *entry, bool is_built_in, GError **
         return false;
     if (!loaded && !entry->when && !entry->pattern && !entry->analysis) {
         g_autofree char *suggestion = sc_ruleset_suggest(set, entry->id);
-        return sc_fail(error, "%s: a new rule needs \"when\", \"pattern\" or \"analysis\", and there is no rule %s to "
-                       "change%s", sc_place(entry, "id"), entry->id, suggestion);
+        return sc_fail(error,
+                       "%s: a new rule needs \"when\", \"pattern\" or \"analysis\", and there is no rule %s to "
+                       "change%s",
+                       sc_place(entry, "id"), entry->id, suggestion);
     }
     if (!loaded) {
         loaded = g_new(ScLoadedRule, 1);

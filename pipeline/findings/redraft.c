@@ -1,6 +1,6 @@
 /* An edit stays within a line, so each original line is either untouched or replaced by some lines. That gives the
  * diff without comparing the texts. */
-#include "pipeline/findings/draft.h"
+#include "pipeline/findings/redraft.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 enum { CONTEXT_LINES = 3 };
@@ -11,7 +11,7 @@ typedef struct {
     GString *now;  /* NULL if untouched */
 } Line;
 
-struct ScDraft {
+struct ScRedraft {
     GBytes *original;
     Line *lines;
     size_t count;
@@ -37,20 +37,20 @@ static bool ends_with_crlf(const char *text, size_t length)
     return length >= 2 && memcmp(text + length - 2, "\r\n", 2) == 0;
 }
 
-ScDraft *sc_draft_new(GBytes *original)
+ScRedraft *sc_redraft_new(GBytes *original)
 {
     size_t length = 0;
     const char *text = g_bytes_get_data(original, &length);
-    ScDraft *draft = g_new(ScDraft, 1);
+    ScRedraft *draft = g_new(ScRedraft, 1);
     const size_t count = count_lines(text, length);
-    *draft = (ScDraft){g_bytes_ref(original), g_new(Line, count), count, false};
+    *draft = (ScRedraft){g_bytes_ref(original), g_new(Line, count), count, false};
     for (size_t i = 0, at = 0; i < count; at += draft->lines[i++].length)
         draft->lines[i] = (Line){text + at, line_length(text + at, length - at), NULL};
     draft->has_crlf = count > 0 && ends_with_crlf(text, draft->lines[0].length);
     return draft;
 }
 
-void sc_draft_free(ScDraft *draft)
+void sc_redraft_free(ScRedraft *draft)
 {
     for (size_t i = 0; i < draft->count; i++) {
         if (draft->lines[i].now)
@@ -69,7 +69,7 @@ static GString *open_text(Line *line)
 }
 
 /* The original line that became the present line `number`, and how many lines come before that in its replacement. */
-static Line *find_line(const ScDraft *draft, int number, size_t *skipped)
+static Line *find_line(const ScRedraft *draft, int number, size_t *skipped)
 {
     *skipped = number > 0 ? (size_t)number - 1 : G_MAXSIZE;
     for (Line *line = draft->lines; line < draft->lines + draft->count; line++) {
@@ -81,7 +81,7 @@ static Line *find_line(const ScDraft *draft, int number, size_t *skipped)
     return NULL;
 }
 
-int sc_draft_original_line(const ScDraft *draft, int number)
+int sc_redraft_original_line(const ScRedraft *draft, int number)
 {
     size_t skipped = 0;
     const Line *line = find_line(draft, number, &skipped);
@@ -89,7 +89,7 @@ int sc_draft_original_line(const ScDraft *draft, int number)
 }
 
 /* A replacement holds whole lines, so one that lost its last break takes in what follows. */
-static void close_line(ScDraft *draft, Line *line)
+static void close_line(ScRedraft *draft, Line *line)
 {
     GString *now = line->now;
     while (now->len > 0 && now->str[now->len - 1] != '\n' && ++line < draft->lines + draft->count) {
@@ -98,7 +98,7 @@ static void close_line(ScDraft *draft, Line *line)
     }
 }
 
-static bool apply(ScDraft *draft, const ScEdit *edit)
+static bool apply(ScRedraft *draft, const ScEdit *edit)
 {
     size_t skipped = 0;
     Line *line = find_line(draft, edit->line, &skipped);
@@ -132,7 +132,7 @@ static int compare_places(const void *left, const void *right)
     return a->column != b->column ? a->column - b->column : (a->length > 0) - (b->length > 0);
 }
 
-bool sc_draft_edit(ScDraft *draft, const GPtrArray *edits)
+bool sc_redraft_edit(ScRedraft *draft, const GPtrArray *edits)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     g_ptr_array_extend(sorted, (GPtrArray *)edits, NULL, NULL);
@@ -148,12 +148,12 @@ bool sc_draft_edit(ScDraft *draft, const GPtrArray *edits)
     return true;
 }
 
-GBytes *sc_draft_original(const ScDraft *draft)
+GBytes *sc_redraft_original(const ScRedraft *draft)
 {
     return draft->original;
 }
 
-GBytes *sc_draft_bytes(const ScDraft *draft)
+GBytes *sc_redraft_bytes(const ScRedraft *draft)
 {
     GString *text = g_string_sized_new(g_bytes_get_size(draft->original) + 256);
     for (const Line *line = draft->lines; line < draft->lines + draft->count; line++)
@@ -164,12 +164,12 @@ GBytes *sc_draft_bytes(const ScDraft *draft)
 
 ScSource *sc_source_edited(const ScSource *source, const GPtrArray *edits)
 {
-    g_autoptr(ScDraft) draft = sc_draft_new(source->code);
-    if (!sc_draft_edit(draft, edits))
+    g_autoptr(ScRedraft) draft = sc_redraft_new(source->code);
+    if (!sc_redraft_edit(draft, edits))
         return NULL;
     ScSource *edited = sc_clone(source);
     g_bytes_unref(edited->code);
-    edited->code = sc_draft_bytes(draft);
+    edited->code = sc_redraft_bytes(draft);
     return edited;
 }
 
@@ -234,7 +234,7 @@ static void write_header(const char *path, GString *out)
 }
 
 /* Writes the lines from `first` up to `end`, and returns how many they have become. */
-static size_t write_hunk(const ScDraft *draft, size_t first, size_t end, size_t new_first, GString *out)
+static size_t write_hunk(const ScRedraft *draft, size_t first, size_t end, size_t new_first, GString *out)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GString) added = g_string_new(NULL);
@@ -246,7 +246,7 @@ static size_t write_hunk(const ScDraft *draft, size_t first, size_t end, size_t 
     return hunk.new_count;
 }
 
-void sc_draft_diff(const ScDraft *draft, const char *path, GString *out)
+void sc_redraft_diff(const ScRedraft *draft, const char *path, GString *out)
 {
     size_t old_done = 0;
     size_t new_done = 0;
