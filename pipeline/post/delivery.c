@@ -98,7 +98,9 @@ static void fill_report_url(ScDelivery *delivery)
     g_autofree char *page = server && repo && run ? g_strdup_printf("%s/%s/actions/runs/%s", server, repo, run) : NULL;
     sc_delivery_fill(delivery, "report_url", page, "GITHUB_SERVER_URL");
     sc_delivery_fill_from(delivery, "report_url", "CI_PIPELINE_URL");
-    sc_delivery_fill_from(delivery, "report_url", "BUILD_URL");
+    /* Jenkins sets this one, but so may any script, to anything. */
+    if (sc_variable("BUILD_URL") && g_str_has_prefix(sc_variable("BUILD_URL"), "http"))
+        sc_delivery_fill_from(delivery, "report_url", "BUILD_URL");
 }
 
 static bool deliver(ScDelivery *delivery, GError **error)

@@ -43,6 +43,7 @@ typedef struct {
     size_t limit;             /* of a comment, in bytes */
     const char *change;       /* the path of the change */
     const char *head;         /* where that has its last commit */
+    const char *ci_commit;    /* for where the server names none, or NULL */
     const char *statuses;     /* the path of a commit's, without the commit */
     const char *states[SC_EXIT_TOOL_FAILED + 1];
     const char *status_name; /* the key for it */

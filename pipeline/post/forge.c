@@ -131,6 +131,7 @@ static bool find_commit(ScDelivery *delivery, const ScForge *forge, GError **err
         return false;
     const char *head = delivery->client->dry_run ? "HEAD" : sc_json_text_at(change, forge->head);
     sc_delivery_fill(delivery, "commit", head, "the server");
+    sc_delivery_fill(delivery, "commit", forge->ci_commit, "the CI");
     return true;
 }
 

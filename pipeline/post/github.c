@@ -10,7 +10,8 @@ enum { MAX_COMMENT_BYTES = 65000 };
 static json_t *read_event(GError **error)
 {
     const char *path = sc_variable(EVENT);
-    if (!path)
+    /* A container may get the job's variables and not its files. */
+    if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
         return json_null();
     g_autofree char *text = sc_file_read_text(path, MAX_EVENT_BYTES, error);
     json_error_t problem;
@@ -133,6 +134,7 @@ bool sc_deliver_github(ScDelivery *delivery, GError **error)
                            .limit = MAX_COMMENT_BYTES,
                            .change = change,
                            .head = "head.sha",
+                           .ci_commit = is_ci_repo ? sc_variable("GITHUB_SHA") : NULL,
                            .statuses = statuses,
                            .states = {"success", "failure", "error"},
                            .status_name = "context"};

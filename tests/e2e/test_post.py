@@ -109,6 +109,9 @@ class Comments(ForgeCase):
         self.post(sweep(result("a.frag"), history={"moved": ["a.frag got slower"]}))
         self.assertRegex(self.forge.comments[0]["body"], r"(?s)a\.frag got slower.*Costliest on Mali-G76")
         self.assertEqual(self.statuses(), [])
+        self.forge.script("GET", "/pulls/12", (404, {}))
+        self.post(sweep(result("a.frag")), env={"GITHUB_SHA": OTHER})
+        self.assertEqual(self.statuses(), [(OTHER, "success")])
 
 
 class Faults(ForgeCase):

@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+import re
 
 from harness import main
 from review_data import (ESTIMATE, FAILING, PASSING, Case, check, finding, hostile_check, regression, result, sweep)
@@ -83,7 +84,8 @@ class Hooks(Case):
     def test_slack_gets_no_mention_link_or_formatting(self):
         for results in (hostile_check(), sweep(result("<!channel> @here.frag"), notes=["*<http://h.example|x>* _a_ & ~b~"])):
             for line in self.slack(results).splitlines():
-                self.assertNotRegex(line.strip("*"), r"[<>*~]|&(?!amp;|lt;|gt;)|@\w|://")
+                self.assertNotRegex(line, r"[<>]|&(?!amp;|lt;|gt;)|@\w|://")
+                self.assertNotRegex(re.sub(r"`[^`]*`", "", line.strip("*")), r"[*~`]|\b_")
 
     def test_the_nightly_summary(self):
         text = self.slack(NIGHT)

@@ -200,7 +200,7 @@ void sc_summary_write(const ScResults *results, const ScSummaryStyle *style, GSt
     add_sentences(&summary, notes);
     sc_summary_frame_time(&summary);
 
-    sc_summary_section(&summary, "Did not compile", NULL, SIZE_MAX);
+    sc_summary_section(&summary, "Compile errors and failures", NULL, SIZE_MAX);
     add_remarks(&summary, remarks, SC_REMARK_COMPILER, true);
     sc_summary_changes(&summary, true);
     add_history(&summary);
