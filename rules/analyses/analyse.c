@@ -2,7 +2,7 @@
 
 #include "rules/analyses/study.h"
 
-enum { MAX_REWRITES = 6, MAX_QUOTED = 60 };
+enum { MAX_REWRITES = 6, MAX_ALIKE = 4, MAX_QUOTED = 60 };
 
 static const char *const names[] = {
     "could-be-mediump", "needs-highp", "invariant-math", "hoistable-transform", "uniform-only", "stack-array", NULL};
@@ -21,6 +21,7 @@ void sc_analyse(const ScGraph *graph, const ScSource *source, GPtrArray *observa
     ScStudy study = {.graph = graph, .source = source, .observations = observations};
     for (size_t i = 0; i < G_N_ELEMENTS(analyses); i++) {
         study.analysis = names[i];
+        study.first = observations->len;
         study.rewrites = 0;
         analyses[i](&study);
     }
@@ -51,6 +52,25 @@ ScObservation *sc_study_observe(ScStudy *study, int line, const char *subject, c
         sc_figure_set(observation->figures, "operations", operations);
     g_ptr_array_add(study->observations, observation);
     return observation;
+}
+
+void sc_study_keep_largest(ScStudy *study, const char *others)
+{
+    GPtrArray *observations = study->observations;
+    const guint count = observations->len - study->first;
+    if (count <= MAX_ALIKE)
+        return;
+    ScObservation *largest = observations->pdata[study->first];
+    for (guint i = study->first; i < observations->len; i++) {
+        ScObservation *observation = observations->pdata[i];
+        if (sc_figure(observation->figures, "operations") > sc_figure(largest->figures, "operations"))
+            largest = observation;
+    }
+    g_autofree char *message = largest->message;
+    largest->message = g_strdup_printf("%s (and so for %u more %s)", message, count - 1, others);
+    sc_ref(largest);
+    g_ptr_array_set_size(observations, (int)study->first);
+    g_ptr_array_add(observations, largest);
 }
 
 char *sc_quote_code(const char *code)

@@ -63,35 +63,56 @@ static Verdict *verdict_for(Survey *survey, const ScVariable *variable)
     return verdict;
 }
 
+/* The work that would really be done in 16 bits, which takes every operand to be mediump or lowered. */
+static int count_operations(const ScGraph *graph, Verdict *const *by_id)
+{
+    g_autofree bool *is_narrow = g_new0(bool, graph->values->len);
+    int operations = 0;
+    SC_EACH (const ScValue, value, graph->values) {
+        const Verdict *verdict = value->variable ? by_id[value->variable->id] : NULL;
+        bool narrows = value->arg_count > 0 || value->uniformity == SC_CONSTANT;
+        for (int i = 0; i < value->arg_count; i++)
+            narrows &= is_narrow[value->args[i]->id] || !sc_value_is_float(value->args[i]);
+        if (value->variable)
+            narrows = verdict ? !verdict->is_kept : value->variable->precision == SC_PRECISION_MEDIUM;
+        is_narrow[value->id] = narrows || sc_value_is_16_bit(value);
+        if (narrows && value->is_live && value->uniformity == SC_PER_THREAD && sc_value_is_arithmetic(value) &&
+            sc_value_is_float(value) && value->op != SC_OP_CONVERT && !sc_value_is_16_bit(value))
+            operations += sc_value_cost(value);
+    }
+    return operations;
+}
+
+/* Other sources may include the same lines, and find them fit to lower. */
+static void veto_kept(ScStudy *study, Verdict *const *by_id)
+{
+    ScObservation *veto = NULL;
+    SC_EACH (const ScVariable, variable, study->graph->variables) {
+        if (!by_id[variable->id] || !by_id[variable->id]->is_kept || variable->line == SC_UNKNOWN)
+            continue;
+        veto = veto ? veto : sc_study_observe(study, SC_UNKNOWN, NULL, NULL, NAN);
+        veto->is_veto = true;
+        const double line = variable->line;
+        g_array_append_val(veto->kept_lines, line);
+        g_ptr_array_add(veto->kept_names, g_strdup(variable->name));
+    }
+}
+
 static void judge(Survey *survey)
 {
     const ScGraph *graph = survey->study->graph;
     g_autofree bool *is_tolerant = sc_find_tolerant(graph);
     g_autofree Verdict **by_id = g_new0(Verdict *, graph->variables->len);
     SC_EACH (const ScValue, value, graph->values) {
-        if (!value->is_live)
-            continue;
-        if (is_tolerant[value->id] && sc_value_is_arithmetic(value) && sc_value_is_float(value) &&
-            !sc_value_is_16_bit(value) && value->uniformity == SC_PER_THREAD)
-            survey->operations += sc_value_cost(value);
         const ScVariable *variable = value->variable;
-        if (!is_highp_float(variable))
+        if (!value->is_live || !is_highp_float(variable))
             continue;
         if (!by_id[variable->id])
             by_id[variable->id] = verdict_for(survey, variable);
         by_id[variable->id]->is_kept |= !is_tolerant[value->id] || !may_be_lowered(variable);
     }
-    /* Other sources may include the same lines, and find them fit to lower. */
-    ScObservation *veto = NULL;
-    SC_EACH (const ScVariable, variable, graph->variables) {
-        if (!by_id[variable->id] || !by_id[variable->id]->is_kept || variable->line == SC_UNKNOWN)
-            continue;
-        veto = veto ? veto : sc_study_observe(survey->study, SC_UNKNOWN, NULL, NULL, NAN);
-        veto->is_veto = true;
-        const double line = variable->line;
-        g_array_append_val(veto->kept_lines, line);
-        g_ptr_array_add(veto->kept_names, g_strdup(variable->name));
-    }
+    survey->operations = count_operations(graph, by_id);
+    veto_kept(survey->study, by_id);
 }
 
 static const Verdict *verdict_on(const Survey *survey, const ScName *name)
@@ -139,9 +160,10 @@ static bool is_sampler(const Candidate *candidate)
 
 static void add_edit(const ScSyntax *syntax, const Candidate *candidate, ScObservation *observation)
 {
-    if (!sc_rewrite_lower(syntax, candidate->names[0], observation->edits))
+    if (!sc_rewrite_can_lower(candidate->names[0]))
         return;
-    ScEdit *edit = observation->edits->pdata[observation->edits->len - 1];
+    ScEdit *edit = sc_rewrite_lower(syntax, candidate->names[0]);
+    g_ptr_array_add(observation->edits, edit);
     const ScVariableKind kind = candidate->verdict->variable->kind;
     edit->is_uniform = kind == SC_VARIABLE_UNIFORM || kind == SC_VARIABLE_OPAQUE;
     GString *subject = g_string_new("");
@@ -155,13 +177,16 @@ static void add_edit(const ScSyntax *syntax, const Candidate *candidate, ScObser
 }
 
 /* "`a`", "`a` and `b`", or "`a`, `b`, `c` and 5 more". */
-static char *list_names(const GPtrArray *group)
+static char *list_names(const GPtrArray *group, const Candidate *leader)
 {
     g_autoptr(GPtrArray) names = sc_texts_new();
+    g_ptr_array_add(names, sc_quote_variable(leader->verdict->variable, ""));
     guint more = 0;
     SC_EACH (const Candidate, candidate, group) {
+        if (candidate == leader)
+            continue;
         g_autofree char *name = sc_quote_variable(candidate->verdict->variable, "");
-        if (names->len < (group->len > MAX_LISTED ? MAX_LISTED - 1 : MAX_LISTED))
+        if (group->len <= MAX_LISTED || (names->len < MAX_LISTED - 1 && !sc_texts_has(names, name)))
             sc_texts_add(names, name);
         else
             more++;
@@ -171,46 +196,45 @@ static char *list_names(const GPtrArray *group)
     return names->len ? g_strdup_printf("%s and %s", others, last) : g_steal_pointer(&last);
 }
 
-/* The group's edits go together, as an operation is mediump only when all its operands are. */
-static ScObservation *report(Survey *survey, const GPtrArray *group, int line, const char *subject, bool is_varying)
+/* The group's edits go together, as an operation is mediump only when all its operands are. `statement` is where the
+ * finding goes, if not at the leader. */
+static void report(Survey *survey, const GPtrArray *group, const Candidate *leader, const ScToken *statement)
 {
-    const char *unit = is_varying && survey->operations < MIN_UNMEASURED_OPERATIONS ? "V" : "A";
-    ScObservation *observation = sc_study_observe(survey->study, line, subject, unit, survey->operations);
+    const ScName *name = leader->names[0];
+    const char *unit = leader->verdict->is_varying && survey->operations < MIN_UNMEASURED_OPERATIONS ? "V" : "A";
+    ScObservation *observation =
+        sc_study_observe(survey->study, statement ? statement->line : name->token->line,
+                         statement ? "precision" : leader->verdict->variable->name, unit, survey->operations);
+    if (!name->precision && name->default_precision)
+        observation->cause_line = name->default_precision->line;
     SC_EACH (const Candidate, candidate, group)
         add_edit(survey->study->syntax, candidate, observation);
-    g_autofree char *names = list_names(group);
+    g_autofree char *names = list_names(group, leader);
     observation->message = g_strdup_printf("%s %s only colour or direction math, and could be mediump", names,
                                            strstr(names, " and ") ? "feed" : "feeds");
-    return observation;
-}
-
-static ScObservation *report_at(Survey *survey, const GPtrArray *group, const Candidate *candidate)
-{
-    return report(survey, group, candidate->names[0]->token->line, candidate->verdict->variable->name,
-                  candidate->verdict->is_varying);
 }
 
 static void report_group(Survey *survey, const GPtrArray *group)
 {
     const Candidate *first = NULL, *varying = NULL;
-    int varyings = 0, floats = 0;
+    int varyings = 0, floats = 0, patchable = 0;
     SC_EACH (const Candidate, candidate, group) {
         first = first || is_sampler(candidate) ? first : candidate;
         floats += !is_sampler(candidate);
         varying = varying || !candidate->verdict->is_varying ? varying : candidate;
         varyings += candidate->verdict->is_varying;
+        patchable += sc_rewrite_can_lower(candidate->names[0]);
     }
-    if (!first || (!varyings && survey->operations < MIN_OPERATIONS))
+    if (!first || (!varyings && survey->operations < (patchable ? MIN_OPERATIONS : MIN_UNMEASURED_OPERATIONS)))
         return;
-    const ScToken *statement = first->names[0]->precision ? NULL : first->names[0]->default_precision;
-    if (first->names[0]->precision && floats <= MAX_SEPARATE) {
+    const ScName *name = first->names[0];
+    if (name->precision && floats <= MAX_SEPARATE && patchable == floats) {
         SC_EACH (const Candidate, candidate, group)
-            report_at(survey, group, candidate);
-    } else if (statement && varyings != 1 && floats > 1) {
-        report(survey, group, statement->line, "precision", varyings > 0)->cause_line = statement->line;
-    } else {
-        report_at(survey, group, varying ? varying : first)->cause_line = statement ? statement->line : SC_UNKNOWN;
+            report(survey, group, candidate, NULL);
+        return;
     }
+    const bool stands_out = varyings == 1 || floats == 1;
+    report(survey, group, varying ? varying : first, stands_out || name->precision ? NULL : name->default_precision);
 }
 
 /* Those that say highp are grouped by function, with the file's own names under main's. The rest are grouped by the

@@ -43,11 +43,11 @@ static void report(Check *check, const ScValue *value, const char *problem, cons
     const ScVariable *variable = destination(value);
     const bool is_declared = value->op == SC_OP_LOAD && variable && variable->line != SC_UNKNOWN;
     const int line = is_declared ? variable->line : value->line;
-    if (!g_hash_table_add(check->reported_lines, GINT_TO_POINTER(line)))
+    if (!sc_value_can_run(value) || !g_hash_table_add(check->reported_lines, GINT_TO_POINTER(line)))
         return;
     const bool is_named = variable && variable->kind != SC_VARIABLE_RESULT && variable->kind != SC_VARIABLE_OUTPUT &&
                           variable->precision == SC_PRECISION_MEDIUM;
-    g_autofree char *name = sc_quote_variable(is_named ? variable : NULL, "a value");
+    g_autofree char *name = sc_quote_variable(is_named ? variable : NULL, "the math here");
     ScObservation *observation =
         sc_study_observe(check->study, line, is_named ? variable->name : NULL, NULL, value->type->scalars);
     observation->message = g_strdup_printf("%s is mediump, but %s", name, problem);

@@ -86,8 +86,13 @@ void sc_find_stack_array(ScStudy *study)
         if (!indexes_local_array(value))
             continue;
         is_dynamic = is_dynamic ? is_dynamic : find_dynamic(study->graph);
-        const bool is_table = value->op == SC_OP_EXTRACT && !is_dynamic[value->args[0]->id];
-        if (is_dynamic[value->args[1]->id] && !is_table && g_hash_table_add(reported, (void *)value->variable))
+        const ScValue *whole = value->args[0];
+        while (whole->op == SC_OP_EXTRACT)
+            whole = whole->args[0];
+        const bool is_table = value->op == SC_OP_EXTRACT && !is_dynamic[whole->id];
+        if (is_dynamic[value->args[1]->id] && !is_table && sc_value_can_run(value) &&
+            g_hash_table_add(reported, (void *)value->variable))
             report(study, value);
     }
+    sc_study_keep_largest(study, "arrays");
 }

@@ -9,6 +9,7 @@ typedef struct {
     const ScSource *source;
     GPtrArray *observations;
     const char *analysis; /* the one that is running */
+    guint first;          /* the index of its first observation */
     int rewrites;         /* that it has tried */
     ScSyntax *syntax;
     bool is_parsed;
@@ -30,6 +31,10 @@ const ScSyntax *sc_study_syntax_for_rewrite(ScStudy *study);
 /* Adds an observation, which the list owns. */
 ScObservation *sc_study_observe(ScStudy *study, int line, const char *subject, const char *unit, double operations);
 
+/* Many observations of one kind in a shader are one habit. If the running analysis has made more than a few, only the
+ * largest stays, and its message counts the others. */
+void sc_study_keep_largest(ScStudy *study, const char *others);
+
 /* Source text as a message shows it: in backticks, on one line, and cut short if it is long. The caller frees it. */
 char *sc_quote_code(const char *code);
 
@@ -40,6 +45,9 @@ const char *sc_value_function(const ScValue *value);
 bool sc_value_is_float(const ScValue *value);
 bool sc_value_is_arithmetic(const ScValue *value);
 const ScLoop *sc_value_loop(const ScValue *value);
+
+/* False in the arm of an `if` that a constant rules out. */
+bool sc_value_can_run(const ScValue *value);
 
 /* What a value is a part or a copy of: the walk goes through assignments, swizzles, elements and negation. */
 const ScValue *sc_value_whole(const ScValue *value);

@@ -65,7 +65,7 @@ int sc_value_cost(const ScValue *value)
     return (cost->each || cost->once) && !is_simplified(value) ? cost->each * scalars + cost->once : scalars;
 }
 
-static bool is_heavy(const ScValue *value)
+bool sc_value_is_heavy(const ScValue *value)
 {
     return costs[value->op].is_heavy && !is_simplified(value);
 }
@@ -109,7 +109,8 @@ void sc_tally_add(ScTally *tally, const ScValue *value, const ScCall *call, cons
     const int line = call ? call->line : value->line, cost = sc_value_cost(value);
     const gint64 key = (gint64)line * G_MAXINT + value->site;
     /* Without lines a whole shader would add up to one, so there only what is costly by itself counts. */
-    if (!cost || (line == SC_UNKNOWN && (!is_heavy(value) || cost < MIN_WITH_HEAVY)) ||
+    if (!cost || !sc_value_can_run(value) ||
+        (line == SC_UNKNOWN && (!sc_value_is_heavy(value) || cost < MIN_WITH_HEAVY)) ||
         !g_hash_table_add(tally->counted, g_memdup2(&key, sizeof key)))
         return;
     ScLineWork *work = g_hash_table_lookup(tally->by_line, GINT_TO_POINTER(line));
@@ -121,8 +122,8 @@ void sc_tally_add(ScTally *tally, const ScValue *value, const ScCall *call, cons
     }
     work->operations += cost;
     work->has_highp |= !sc_value_is_16_bit(value);
-    if (!work->costliest || is_heavy(value) > is_heavy(work->costliest) ||
-        (is_heavy(value) == is_heavy(work->costliest) && cost > sc_value_cost(work->costliest))) {
+    if (!work->costliest || sc_value_is_heavy(value) > sc_value_is_heavy(work->costliest) ||
+        (sc_value_is_heavy(value) == sc_value_is_heavy(work->costliest) && cost > sc_value_cost(work->costliest))) {
         work->costliest = value;
         work->call = call;
         work->loop = loop;
@@ -131,7 +132,7 @@ void sc_tally_add(ScTally *tally, const ScValue *value, const ScCall *call, cons
 
 bool sc_line_work_is_costly(const ScLineWork *work)
 {
-    return work->operations >= (is_heavy(work->costliest) ? MIN_WITH_HEAVY : MIN_WITHOUT);
+    return work->operations >= (sc_value_is_heavy(work->costliest) ? MIN_WITH_HEAVY : MIN_WITHOUT);
 }
 
 char *sc_line_work_describe(const ScLineWork *work)
@@ -141,7 +142,7 @@ char *sc_line_work_describe(const ScLineWork *work)
     if (!function || !*function) {
         if (value->op == SC_OP_MATRIX_MUL || value->texture)
             return g_strdup(value->texture ? "a texture read" : "a matrix product");
-        if (!is_heavy(value))
+        if (!sc_value_is_heavy(value))
             return g_strdup("some arithmetic");
         function = value->op == SC_OP_ATAN2 ? "atan" : sc_op_name(value->op);
     }

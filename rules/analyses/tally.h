@@ -22,6 +22,9 @@ typedef struct {
 /* Roughly, in scalar multiply-adds. It only ranks work; savings come from a compiler. */
 int sc_value_cost(const ScValue *value);
 
+/* Whether an author would think it costly: a root, a sine or a matrix product, but no sum or quotient. */
+bool sc_value_is_heavy(const ScValue *value);
+
 ScTally *sc_tally_new(void);
 void sc_tally_free(ScTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTally, sc_tally_free)

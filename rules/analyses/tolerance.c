@@ -119,8 +119,12 @@ static double through_smoothstep(const ScValue *user)
 
 static double through_normalize(const Walk *walk, const ScValue *argument)
 {
+    /* `a - p` and `-p` point from a position, even one that was read from a texture. */
+    const ScValue *origin = sc_value_origin(argument);
+    if (origin->op == SC_OP_NEGATE || (origin->op == SC_OP_SUB && origin->args[1]->uniformity != SC_CONSTANT))
+        return UNBOUNDED;
     if (kind_of(walk, argument) <= SC_NATURE_TINTED)
-        return is_difference(argument) ? UNBOUNDED : 1;
+        return 1;
     return plain_input(argument) && walk->is_normal[plain_input(argument)->id] ? 1 : UNBOUNDED;
 }
 

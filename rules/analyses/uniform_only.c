@@ -45,11 +45,12 @@ void sc_find_uniform_only(ScStudy *study)
             sc_tally_add(tally, value, call, NULL);
     }
     SC_EACH (const ScLineWork, work, tally->lines) {
-        if (!sc_line_work_is_costly(work))
+        if (!sc_line_work_is_costly(work) || !sc_value_is_heavy(work->costliest))
             continue;
         const char *function = work->call ? work->call->caller->function : sc_value_function(work->costliest);
         g_autofree char *what = sc_line_work_describe(work);
         sc_study_observe(study, work->line, function, "A", work->operations)->message =
             g_strdup_printf("%s reads only uniforms and constants; compute it on the CPU, and pass the result", what);
     }
+    sc_study_keep_largest(study, "lines");
 }

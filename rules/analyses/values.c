@@ -24,6 +24,17 @@ const ScLoop *sc_value_loop(const ScValue *value)
     return value->block ? value->block->loop : NULL;
 }
 
+bool sc_value_can_run(const ScValue *value)
+{
+    for (const ScBlock *block = value->block; block && block->owner; block = block->owner->block) {
+        double holds = 0;
+        if (block->owner->op == SC_OP_IF && sc_value_number(block->owner->args[0], &holds) &&
+            (holds != 0) != (block == block->owner->body))
+            return false;
+    }
+    return true;
+}
+
 const ScValue *sc_value_whole(const ScValue *value)
 {
     for (int step = 0; step < MAX_STEPS; step++) {

@@ -100,7 +100,7 @@ static void parse_primary(ScParser *parser)
 {
     const ScMark mark = sc_parser_mark(parser);
     const ScToken *token = sc_parser_take(parser);
-    if (token->kind == SC_TOKEN_NUMBER || sc_token_in(token, "true false")) {
+    if (token->kind == SC_TOKEN_NUMBER || token->kind == SC_TOKEN_STRING || sc_token_in(token, "true false")) {
         sc_parser_close(parser, mark, SC_NODE_LITERAL, token);
     } else if (token->kind == SC_TOKEN_WORD) {
         parse_word(parser, mark);

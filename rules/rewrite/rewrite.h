@@ -1,10 +1,14 @@
-/* The source changes behind `fix`. Each adds ScEdit records to `edits`, or nothing where it cannot show them safe. */
+/* The source changes behind `fix`. */
 #pragma once
 
 #include "rules/rewrite/syntax.h"
+#include "shadercost/observation.h"
 
-/* Makes the statement that declares `name` mediump. The caller has checked every name in that statement. */
-bool sc_rewrite_lower(const ScSyntax *syntax, const ScName *name, GPtrArray *edits);
+/* Makes the statement that declares `name` mediump. The caller has checked every name in it, and owns the edit. */
+bool sc_rewrite_can_lower(const ScName *name);
+ScEdit *sc_rewrite_lower(const ScSyntax *syntax, const ScName *name);
+
+/* These two add ScEdit records to `edits`, or nothing where they cannot show the change safe. */
 
 /* Moves the invariant work on `line` in front of the loop on `loop_line`. A new variable gets `precision`, which may
  * be "". Returns the text of the work, which the caller frees, or NULL. */

@@ -68,12 +68,22 @@ static const char *skip_mark(const char *at)
     return at + (at[1] == '=' && strchr("+-*/%<>=!&|^", at[0]) ? 2 : 1);
 }
 
+/* Only debugPrintfEXT() takes one. */
+static const char *skip_string(const char *at)
+{
+    at += 1 + strcspn(at + 1, "\"\n");
+    return at + (*at == '"');
+}
+
 static ScToken read_token(const char *at, int line)
 {
     ScToken token = {SC_TOKEN_MARK, at, 0, line, SC_UNKNOWN, SC_UNKNOWN, false, false, false};
     if (g_ascii_isdigit(*at) || (*at == '.' && g_ascii_isdigit(at[1]))) {
         token.kind = SC_TOKEN_NUMBER;
         token.length = (int)(skip_number(at) - at);
+    } else if (*at == '"') {
+        token.kind = SC_TOKEN_STRING;
+        token.length = (int)(skip_string(at) - at);
     } else if (skip_word(at) != at) {
         token.kind = SC_TOKEN_WORD;
         token.length = (int)(skip_word(at) - at);
@@ -220,7 +230,11 @@ static void place_tokens(ScTokens *tokens)
         const Run run = take_line(&seen, line);
         if (place_line(run, take_line(&written, line), text, macros))
             continue;
-        for (ScToken *token = run.at; token < run.end; token++) {
+        /* What comes before the line's first macro is placed all the same. */
+        ScToken *token = run.at;
+        while (token < run.end && token->is_written && !token->follows_macro)
+            token++;
+        for (; token < run.end; token++) {
             token->start = token->end = SC_UNKNOWN;
             token->is_written = false;
             token->is_unsettled = true;

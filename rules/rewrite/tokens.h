@@ -6,7 +6,7 @@
 
 #include "shadercost/base.h"
 
-typedef enum { SC_TOKEN_END, SC_TOKEN_WORD, SC_TOKEN_NUMBER, SC_TOKEN_MARK } ScTokenKind;
+typedef enum { SC_TOKEN_END, SC_TOKEN_WORD, SC_TOKEN_NUMBER, SC_TOKEN_STRING, SC_TOKEN_MARK } ScTokenKind;
 
 typedef struct {
     ScTokenKind kind;
