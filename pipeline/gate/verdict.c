@@ -2,6 +2,8 @@
  * what starves them all: spills and lost occupancy. */
 #include "shadercost/gate.h"
 
+#include "shadercost/join.h"
+
 /* Figures have two decimals, so a difference that equals a tolerance must not exceed it by a rounding error. */
 #define ROUNDING 1e-6
 
@@ -75,11 +77,6 @@ static void weigh_variants(Trial *trial)
     }
 }
 
-static bool is_under_pressure(G_GNUC_UNUSED const Trial *trial, G_GNUC_UNUSED const char *unit)
-{
-    return false;
-}
-
 static void weigh_other_units(Trial *trial, const ScCostChange *cost, bool cost_rose)
 {
     g_autoptr(GPtrArray) units = sc_change_units(trial->change);
@@ -89,7 +86,7 @@ static void weigh_other_units(Trial *trial, const ScCostChange *cost, bool cost_
         const bool is_bound = strcmp(unit, cost->after.unit) == 0;
         if (direction(trial, before, after) <= 0 || (is_bound && cost_rose))
             continue;
-        if (is_under_pressure(trial, unit))
+        if (trial->run && sc_join_pressure(trial->run, trial->change->core, unit))
             harm(trial, "%s rises from %.2f to %.2f cycles, and the capture shows that unit under pressure", unit,
                  before, after);
         else if (!is_bound && !cost_rose)
