@@ -15,6 +15,7 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -We
 if(SC_SANITIZE)
   add_compile_options(-fsanitize=${SC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
   add_link_options(-fsanitize=${SC_SANITIZE})
+  add_compile_definitions(SC_SANITIZED)
 endif()
 
 include(cmake/Dependencies.cmake)
@@ -40,6 +41,8 @@ target_link_libraries(shadercost_lib PUBLIC sc_dependencies)
 add_executable(shadercost pipeline/cli/main.c)
 target_link_libraries(shadercost PRIVATE shadercost_lib)
 set_target_properties(shadercost PROPERTIES LINKER_LANGUAGE CXX)
+
+include(cmake/Install.cmake)
 
 if(SC_TESTS)
   enable_testing()

@@ -14,8 +14,11 @@ static void complete(ScResult *result)
 ScResults *sc_results_read(const char *path, GError **error)
 {
     g_autofree char *text = sc_file_read_text(path, MAX_RESULTS_BYTES, error);
-    if (!text)
-        return NULL;
+    return text ? sc_results_parse(text, path, error) : NULL;
+}
+
+ScResults *sc_results_parse(const char *text, const char *path, GError **error)
+{
     g_autoptr(GError) cause = NULL;
     g_autoptr(ScResults) results = sc_json_parse(&ScResults_type, text, strlen(text), path, &cause);
     if (!results) {

@@ -86,3 +86,4 @@ ScExit sc_results_exit(const ScResults *results);
 
 /* Reads a results file of this or any earlier format. */
 ScResults *sc_results_read(const char *path, GError **error);
+ScResults *sc_results_parse(const char *text, const char *path, GError **error);

@@ -131,7 +131,7 @@ static void set_limits(void)
     if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < WORKER_STACK)
         setrlimit(RLIMIT_STACK, &(struct rlimit){MIN(WORKER_STACK, limit.rlim_max), limit.rlim_max});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef SC_SANITIZED /* sanitizers reserve terabytes of address space */
     setrlimit(RLIMIT_AS, &(struct rlimit){MAX_WORKER_MEMORY, MAX_WORKER_MEMORY});
 #endif
 }

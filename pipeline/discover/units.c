@@ -103,6 +103,7 @@ static void add_spirv(const File *file, const ScUnit *base, GBytes *module)
 static void add_opencl(File *file, ScUnit *unit, const char *words)
 {
     unit->source->language = SC_LANGUAGE_OPENCL_C;
+    g_ptr_array_set_size(unit->source->spec_constants, 0);
     g_autoptr(GPtrArray) found = sc_opencl_entry_points(words);
     g_autoptr(GPtrArray) entries = sc_records_new();
     SC_EACH (const ScEntry, entry, found) {

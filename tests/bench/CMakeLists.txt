@@ -1,0 +1,7 @@
+file(GLOB programs CONFIGURE_DEPENDS *.c)
+foreach(source ${programs})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench-${name} ${source})
+  target_link_libraries(bench-${name} PRIVATE shadercost_lib)
+  set_target_properties(bench-${name} PROPERTIES LINKER_LANGUAGE CXX)
+endforeach()
