@@ -19,7 +19,7 @@ function(sc_embed)
        CONTENT "<gresources><gresource prefix=\"/\">${entries}</gresource></gresources>")
   add_custom_command(
     OUTPUT ${SC_GENERATED}/resources.c
-    COMMAND ${COMPILE_RESOURCES} --generate-source --manual-register --c-name sc_embedded
+    COMMAND ${COMPILE_RESOURCES} --generate-source --c-name sc_embedded
             --sourcedir ${PROJECT_SOURCE_DIR} --target ${SC_GENERATED}/resources.c ${SC_GENERATED}/resources.xml
     DEPENDS ${SC_GENERATED}/resources.xml ${ARGN})
   set_source_files_properties(${SC_GENERATED}/resources.c PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)

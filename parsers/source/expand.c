@@ -292,7 +292,8 @@ static void expand_main(Expander *expander, const ScScanned *file)
         offset = next;
     }
     g_hash_table_insert(expander->inclusions, (void *)file, g_new0(Inclusion, 1));
-    expand_file(expander, file, first, offset);
+    if (offset < file->length)
+        expand_file(expander, file, first, offset);
 }
 
 void sc_expand(const ScScanned *file, const ScExpandOptions *options, ScUnit *unit)
