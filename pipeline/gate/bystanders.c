@@ -86,29 +86,34 @@ static bool hear_witnesses(ScComparison *comparison, const ScSweep *head, const 
     return true;
 }
 
-static bool other_stage_names(const ScSighting *sighting, const ScScope *scope)
+static bool other_stage_names(const char *uniform, int stages, const ScScope *scope)
 {
     SC_EACH (const ScUnit, unit, scope->unaffected) {
-        if (unit->source->language != SC_LANGUAGE_GLSL || unit->refusal || sighting->stages == 1 << unit->source->stage)
-            continue;
-        SC_EACH (const char, uniform, sighting->uniforms) {
-            if (sc_find_word(sc_source_text(unit->source), uniform))
-                return true;
-        }
+        if (unit->source->language == SC_LANGUAGE_GLSL && !unit->refusal && stages != 1 << unit->source->stage &&
+            sc_find_word(sc_source_text(unit->source), uniform))
+            return true;
     }
     return false;
 }
 
 /* A uniform's precision must be the same in the stages that are linked together. */
+static bool splits_uniform(const ScSighting *sighting, const ScScope *scope)
+{
+    SC_EACH (const ScFileEdit, placed, sighting->edits) {
+        if (placed->edit->is_uniform && placed->edit->subject &&
+            other_stage_names(placed->edit->subject, sighting->stages, scope))
+            return true;
+    }
+    return false;
+}
+
 static void guard_uniforms(const ScSweep *head, const ScScope *scope)
 {
-    SC_EACH (const ScSighting, sighting, head->sightings) {
-        for (guint i = 0;
-             sighting->kind == SC_SIGHTING_PROBLEM && sighting->uniforms->len > 0 && i < head->results->findings->len;
-             i++) {
-            ScFinding *finding = head->results->findings->pdata[i];
-            if (finding->patch && is_at(finding, sighting->rule, sighting->path, sighting->line) &&
-                other_stage_names(sighting, scope))
+    SC_EACH (ScFinding, finding, head->results->findings) {
+        for (guint i = 0; finding->patch && i < head->sightings->len; i++) {
+            const ScSighting *sighting = head->sightings->pdata[i];
+            if (sighting->finding && is_at(finding, sighting->rule, sighting->finding->path, sighting->finding->line) &&
+                splits_uniform(sighting, scope))
                 withhold_patch(finding);
         }
     }
@@ -116,6 +121,8 @@ static void guard_uniforms(const ScSweep *head, const ScScope *scope)
 
 bool sc_hear_bystanders(ScComparison *comparison, const ScSweep *head, const ScScope *scope, GError **error)
 {
+    if (scope->unaffected->len == 0)
+        return true;
     guard_uniforms(head, scope);
     return hear_witnesses(comparison, head, scope, error);
 }
