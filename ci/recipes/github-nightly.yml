@@ -1,7 +1,8 @@
 # A nightly sweep on GitHub Actions. Copy it to .github/workflows/shadercost-nightly.yml.
 #
-# Set the repository variable SHADERCOST_IMAGE to a container image that has shadercost and git, and malioc if you have
-# it. For `post`, give shadercost.yml a `notify` entry such as {type: slack, url_env: SLACK_WEBHOOK_URL}.
+# Set the repository variable SHADERCOST_DEB_URL to where you keep a shadercost .deb built for the runner's system.
+# Without malioc on the runner, the figures are estimates.
+# For `post`, give shadercost.yml a `notify` entry such as {type: slack, url_env: SLACK_WEBHOOK_URL}.
 name: shadercost nightly
 
 on:
@@ -17,8 +18,7 @@ concurrency: shadercost-nightly
 
 jobs:
   sweep:
-    runs-on: ubuntu-latest
-    container: ${{ vars.SHADERCOST_IMAGE }}
+    runs-on: ubuntu-24.04
     strategy:
       fail-fast: false
       matrix:
@@ -28,6 +28,13 @@ jobs:
       SHARDS: ${{ strategy.job-total }}
     steps:
       - uses: actions/checkout@v4
+      - name: Install shadercost
+        env:
+          PACKAGE: ${{ vars.SHADERCOST_DEB_URL }}
+        run: |
+          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/shadercost.deb" "$PACKAGE"
+          sudo apt-get update
+          sudo apt-get install --yes "$RUNNER_TEMP/shadercost.deb"
       - uses: actions/cache/restore@v4
         with:
           path: .shadercost-cache
@@ -53,10 +60,16 @@ jobs:
 
   report:
     needs: sweep
-    runs-on: ubuntu-latest
-    container: ${{ vars.SHADERCOST_IMAGE }}
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - name: Install shadercost
+        env:
+          PACKAGE: ${{ vars.SHADERCOST_DEB_URL }}
+        run: |
+          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/shadercost.deb" "$PACKAGE"
+          sudo apt-get update
+          sudo apt-get install --yes "$RUNNER_TEMP/shadercost.deb"
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*

@@ -90,7 +90,8 @@ class CiFiles(Project):
 
     def test_github(self) -> None:
         jobs = yaml.safe_load((RECIPES / "github-nightly.yml").read_text())["jobs"]
-        sweep, report = ([step["run"] for step in jobs[name]["steps"] if "run" in step] for name in ("sweep", "report"))
+        sweep, report = ([step["run"] for step in jobs[name]["steps"] if "run" in step and "Install" not in step["name"]]
+                         for name in ("sweep", "report"))
         self.assert_nights_work(sweep, report, "SHARD", "SHARDS")
 
     def test_gitlab(self) -> None:

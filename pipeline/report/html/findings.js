@@ -14,13 +14,15 @@ function savingsTable(savings) {
 async function findingBody({item}) {
   const finding = await fromShelf(item);
   const affected = finding.shaders.filter(shader => rowsByShader.has(shader));
+  const isOwn = panel.open && affected.length === 1;
   return [
     finding.snippet && !finding.patch && h('figure.code', h('pre', finding.snippet.trim())),
     finding.advice && h('p', prose(finding.advice)),
     finding.moved && h('p.small', 'Rank: ', finding.moved),
     finding.savings?.length > 0 && [h('h4', `Cycles with the change (${compilerText})`), savingsTable(finding.savings)],
     finding.patch && patchView(finding.patch),
-    affected.length > 0 && [h('h4', `In ${counted(affected.length, 'shader')}`),
+    finding.no_patch && h('p.small', 'No patch: ', finding.no_patch),
+    affected.length > 0 && !isOwn && [h('h4', `In ${counted(affected.length, 'shader')}`),
       pagedList('ul.inline', affected, shader => h('li', shaderLink(rowsByShader.get(shader)[0], null, shader)))],
   ];
 }

@@ -177,5 +177,6 @@ function heatMapSection() {
       [...UNIT_NAMES].map(([unit, name]) => hint(cell => cell.unit === unit, unit, name.toLowerCase())),
       hint(cell => cell.isOver, '▲', 'over budget'), hint(cell => cell.fromTotal, '*', 'total, as the longest path is unknown'),
       hint(cell => cell.spills, '!', 'spills'),
+      findingsByShader.size > 0 && h('span', h('span.found', 'n'), ' findings'),
       h('span', h('kbd', '/'), ' filters, arrows move, ', h('kbd', 'Enter'), ' opens')));
 }

@@ -138,6 +138,7 @@ async function openShader(row, wanted) {
   fill(panel, h('header', h('h2', {id: 'panel-title'}, shaderName(row)), row.stage !== 'unknown' && h('span.small', row.stage),
     h('button', {onclick: () => panel.close()}, 'Close')), scroller);
   if (!panel.open) panel.showModal();
+  scroller.querySelector('details.entry')?.setAttribute('open', '');
   scroller.focus();
 }
 

@@ -64,7 +64,7 @@ async function sourceView(row) {
     units.filter(unit => line.cycles[unit]).map(unit => `${unit} ${lineCyclesText(line.cycles[unit])}`));
   return [
     listing && h('p.small', `Cycles for each line are estimates, on ${listing.core}`,
-      listing.permutation && ` with ${listing.permutation}`, '. They count each loop once.',
+      listing.permutation && ` with ${listing.permutation}`, '. They add up to the total.',
       unplaced.length > 0 && ` On no line: ${unplaced.join(', ')}.`),
     files.map(({path, text}) => fileView(path, text, byFile.get(path) ?? [], findingsOf(row.shader), scale, path === row.shader)),
   ];
