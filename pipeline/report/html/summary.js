@@ -23,7 +23,7 @@ function verdictView() {
     results.skipped.length > 0 && `${counted(results.skipped.length, 'file')} skipped`,
     results.check?.base && `against ${results.check.base}`, isHistoryAlone && results.history.summary,
   ];
-  return h(`div.verdict.${tone}`, h('span.seal', {'aria-hidden': true}, sign), h('div', h('h1', word), h('p', facts.filter(Boolean).join(' · '))));
+  return h(`div.verdict.${tone}`, h('span.seal', {'aria-hidden': true}, sign), h('div', h('h1', word), h('p', facts.filter(Boolean).map((fact, i) => [i > 0 && ' · ', h('span', fact)]))));
 }
 
 function compilerView() {
