@@ -47,8 +47,8 @@ static GLuint count_resources(GLuint program, GLenum interface)
 /* A plane over the target that stays within 0.05 and 0.95. */
 static void append_gradient(GString *body, GRand *random)
 {
-    const double x = g_rand_double_range(random, 0.05, 0.3), y = g_rand_double_range(random, 0.05, 0.3);
-    g_string_append_printf(body, "%f + %f * corner.x + %f * corner.y", g_rand_double_range(random, 0.05, 0.35), x, y);
+    const double x = g_rand_double_range(random, -0.9, 0.9), y = (0.9 - ABS(x)) * (g_rand_boolean(random) ? 1 : -1);
+    g_string_append_printf(body, "0.5 + %f * (corner.x - 0.5) + %f * (corner.y - 0.5)", x, y);
 }
 
 char *inputs_vertex_shader(GLuint fragment, const char *version, bool with_locations, guint32 seed)
@@ -126,7 +126,7 @@ static Element make_element(const Type *type, GLint length, const char *fixed, g
         else if (fixed)
             element.integer[i] = (GLint)real;
         else
-            element.integer[i] = type->scalar == GL_BOOL ? (GLint)(seed & 1) : g_rand_int_range(random, 1, 4);
+            element.integer[i] = type->scalar == GL_BOOL ? (GLint)(seed & 1) : 1 + (GLint)(seed % 4);
     }
     return element;
 }
