@@ -30,6 +30,7 @@ typedef struct {
     GHashTable *verdicts; /* "function name" -> Verdict */
     GPtrArray *in_order;  /* Verdict */
     int operations;       /* highp ones that could be mediump */
+    int shader_operations;
 } Survey;
 
 static bool is_highp_float(const ScVariable *variable)
@@ -64,10 +65,10 @@ static Verdict *verdict_for(Survey *survey, const ScVariable *variable)
 }
 
 /* The work that would really be done in 16 bits, which takes every operand to be mediump or lowered. */
-static int count_operations(const ScGraph *graph, Verdict *const *by_id)
+static void count_operations(Survey *survey, Verdict *const *by_id)
 {
+    const ScGraph *graph = survey->study->graph;
     g_autofree bool *is_narrow = g_new0(bool, graph->values->len);
-    int operations = 0;
     SC_EACH (const ScValue, value, graph->values) {
         const Verdict *verdict = value->variable ? by_id[value->variable->id] : NULL;
         bool narrows = value->arg_count > 0 || value->uniformity == SC_CONSTANT;
@@ -76,11 +77,12 @@ static int count_operations(const ScGraph *graph, Verdict *const *by_id)
         if (value->variable)
             narrows = verdict ? !verdict->is_kept : value->variable->precision == SC_PRECISION_MEDIUM;
         is_narrow[value->id] = narrows || sc_value_is_16_bit(value);
-        if (narrows && value->is_live && value->uniformity == SC_PER_THREAD && sc_value_is_arithmetic(value) &&
-            sc_value_is_float(value) && value->op != SC_OP_CONVERT && !sc_value_is_16_bit(value))
-            operations += sc_value_cost(value);
+        if (!value->is_live || value->uniformity != SC_PER_THREAD || !sc_value_is_arithmetic(value))
+            continue;
+        survey->shader_operations += sc_value_cost(value);
+        if (narrows && sc_value_is_float(value) && value->op != SC_OP_CONVERT && !sc_value_is_16_bit(value))
+            survey->operations += sc_value_cost(value);
     }
-    return operations;
 }
 
 /* Other sources may include the same lines, and find them fit to lower. */
@@ -111,7 +113,7 @@ static void judge(Survey *survey)
             by_id[variable->id] = verdict_for(survey, variable);
         by_id[variable->id]->is_kept |= !is_tolerant[value->id] || !may_be_lowered(variable);
     }
-    survey->operations = count_operations(graph, by_id);
+    count_operations(survey, by_id);
     veto_kept(survey->study, by_id);
 }
 
@@ -196,15 +198,23 @@ static char *list_names(const GPtrArray *group, const Candidate *leader)
     return names->len ? g_strdup_printf("%s and %s", others, last) : g_steal_pointer(&last);
 }
 
+static ScObservation *observe(const Survey *survey, int line, const char *subject, bool is_varying)
+{
+    const char *unit = is_varying && survey->operations < MIN_UNMEASURED_OPERATIONS ? "V" : "A";
+    ScObservation *observation = sc_study_observe(survey->study, line, subject, unit, survey->operations);
+    sc_figure_set(observation->figures, "shader_operations", survey->shader_operations);
+    sc_figure_set(observation->figures, "lowers_varying", is_varying);
+    return observation;
+}
+
 /* The group's edits go together, as an operation is mediump only when all its operands are. `statement` is where the
  * finding goes, if not at the leader. */
 static void report(Survey *survey, const GPtrArray *group, const Candidate *leader, const ScToken *statement)
 {
     const ScName *name = leader->names[0];
-    const char *unit = leader->verdict->is_varying && survey->operations < MIN_UNMEASURED_OPERATIONS ? "V" : "A";
     ScObservation *observation =
-        sc_study_observe(survey->study, statement ? statement->line : name->token->line,
-                         statement ? "precision" : leader->verdict->variable->name, unit, survey->operations);
+        observe(survey, statement ? statement->line : name->token->line,
+                statement ? "precision" : leader->verdict->variable->name, leader->verdict->is_varying);
     if (!name->precision && name->default_precision)
         observation->cause_line = name->default_precision->line;
     SC_EACH (const Candidate, candidate, group)
@@ -285,8 +295,7 @@ static void report_without_text(Survey *survey)
     const ScVariable *variable = chosen->variable;
     g_autofree char *input = g_strdup_printf("the input at location %d", variable->location);
     g_autofree char *name = sc_quote_variable(variable, chosen->is_varying ? input : "a highp value");
-    ScObservation *observation = sc_study_observe(survey->study, variable->line, variable->name,
-                                                  chosen->is_varying ? "V" : "A", survey->operations);
+    ScObservation *observation = observe(survey, variable->line, variable->name, chosen->is_varying);
     observation->message = g_strdup_printf("%s feeds only colour or direction math, and could be mediump", name);
     observation->advice = g_strdup("declare the colours mediump in the source, which SPIR-V keeps as RelaxedPrecision");
 }
@@ -297,7 +306,7 @@ void sc_find_could_be_mediump(ScStudy *study)
         return;
     g_autoptr(GHashTable) verdicts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
-    Survey survey = {study, verdicts, in_order, 0};
+    Survey survey = {study, verdicts, in_order, 0, 0};
     judge(&survey);
     bool is_worth_it = false;
     SC_EACH (const Verdict, verdict, in_order)

@@ -39,7 +39,7 @@ const ScValue *sc_value_whole(const ScValue *value)
 {
     for (int step = 0; step < MAX_STEPS; step++) {
         if (value->op != SC_OP_ASSIGN && value->op != SC_OP_EXTRACT && value->op != SC_OP_NEGATE &&
-            value->op != SC_OP_SWIZZLE && value->op != SC_OP_CONSTRUCT)
+            value->op != SC_OP_SWIZZLE && (value->op != SC_OP_CONSTRUCT || !value->arg_count))
             break;
         /* `vec3(v)` and `vec4(v, 1.0)` are still v. */
         const ScValue *first = value->args[0];

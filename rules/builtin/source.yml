@@ -3,6 +3,10 @@ rules:
   - id: precision/could-be-mediump
     severity: warning
     analysis: could-be-mediump
+    thresholds: {min_share: 0.1, small_shader: 80}
+    when: >-
+      figures.lowers_varying == 1 or figures.shader_operations <= thresholds.small_shader or
+      figures.operations >= figures.shader_operations * thresholds.min_share
     summary: Colour or direction math that runs in highp
     explanation: >-
       Mali does two 16-bit operations in the place of one 32-bit one, interpolates a mediump varying twice as fast,
@@ -58,6 +62,8 @@ rules:
   - id: math/uniform-only
     severity: note
     analysis: uniform-only
+    thresholds: {min_operations: 8}
+    when: figures.operations >= thresholds.min_operations
     summary: Costly math on uniforms alone
     explanation: >-
       The result is the same for every vertex or pixel of a draw. Mali's driver moves such work out of the shader,

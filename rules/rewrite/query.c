@@ -1,5 +1,8 @@
 #include "rules/rewrite/query.h"
 
+/* Some of the questions below walk a loop for each of its nodes. */
+enum { MAX_LOOP_NODES = 4000 };
+
 bool sc_node_contains(const ScNode *outer, const ScNode *inner)
 {
     return inner && outer->lowest <= inner && inner <= outer;
@@ -67,8 +70,9 @@ static bool is_plain(const ScSyntax *syntax, const ScNode *loop)
         if (token->is_unsettled)
             return false;
     }
-    return loop->parent->kind == SC_NODE_BLOCK && loop->first->is_written && !loop->first->follows_macro &&
-           loop->last->is_written && !sc_tokens_have_directive(syntax->tokens, loop->first->line, loop->last->line);
+    return loop - loop->lowest < MAX_LOOP_NODES && loop->parent->kind == SC_NODE_BLOCK && loop->first->is_written &&
+           !loop->first->follows_macro && loop->last->is_written &&
+           !sc_tokens_have_directive(syntax->tokens, loop->first->line, loop->last->line);
 }
 
 const ScNode *sc_syntax_plain_loop(const ScSyntax *syntax, int line)
