@@ -72,6 +72,18 @@ static ScNatureKind of_conversion(const ScNature *natures, const ScValue *from)
     return from->type->base == SC_BASE_BOOL ? SC_NATURE_UNIT : is_counter ? SC_NATURE_FREE : SC_NATURE_WIDE;
 }
 
+/* `max(dot(n, l), 0.0)` of two plain inputs lights a surface, whether or not they were normalized first. */
+static bool is_lambert_term(const ScValue *value)
+{
+    const ScValue *a = sc_value_whole(value->args[0]), *b = sc_value_whole(value->args[1]);
+    if (value->op != SC_OP_DOT || value->args[0]->type->scalars != 3 || a->op != SC_OP_LOAD || b->op != SC_OP_LOAD ||
+        a->variable == b->variable || value->user_count != 1)
+        return false;
+    const ScValue *user = value->users[0];
+    return (user->op == SC_OP_MAX || user->op == SC_OP_CLAMP) &&
+           sc_value_magnitude(user->args[user->args[0] == value ? 1 : 0]) < 1;
+}
+
 static ScNatureKind find_kind(const ScNature *natures, const ScValue *value)
 {
     const ScNatureKind all = widest(natures, value, value->arg_count);
@@ -105,7 +117,9 @@ static ScNatureKind find_kind(const ScNature *natures, const ScValue *value)
     case SC_OP_CROSS:
     case SC_OP_MATRIX_MUL: {
         const ScNatureKind a = kind_of(natures, value->args[0]), b = kind_of(natures, value->args[1]);
-        return MIN(a, b) >= SC_NATURE_FREE ? SC_NATURE_WIDE : of_product(a, b);
+        if (MIN(a, b) < SC_NATURE_FREE)
+            return of_product(a, b);
+        return all == SC_NATURE_FREE && is_lambert_term(value) ? SC_NATURE_TINTED : SC_NATURE_WIDE;
     }
     case SC_OP_DIV:
         return of_quotient(natures, value);

@@ -80,6 +80,8 @@ static double through_product(const Walk *walk, const ScValue *argument, const S
         return through_scale(walk, argument, sc_value_magnitude(other));
     if (kind_of(walk, other) == SC_NATURE_WIDE && walk->natures[argument->id].cancels)
         return UNBOUNDED;
+    if (is_difference(argument) && kind_of(walk, argument) == SC_NATURE_FREE && kind_of(walk, other) == SC_NATURE_UNIT)
+        return UNBOUNDED;
     return is_difference(argument) && kind_of(walk, other) >= SC_NATURE_TINTED ? UNKNOWN_SCALE : 1;
 }
 
@@ -87,9 +89,11 @@ static double through_sum(const Walk *walk, const ScValue *user, const ScValue *
 {
     if (other->uniformity == SC_CONSTANT)
         return sc_value_magnitude(other) <= MAX_OFFSET ? 1 : UNBOUNDED;
-    /* Two positions, depths or times may be large and close together. */
-    return user->op == SC_OP_SUB && MAX(kind_of(walk, argument), kind_of(walk, other)) >= SC_NATURE_FREE ? UNBOUNDED
-                                                                                                         : 1;
+    /* Two positions, depths or times may be large and close together. A colour taken from a texel is none of those. */
+    const ScNatureKind a = kind_of(walk, argument), b = kind_of(walk, other);
+    const bool is_colour =
+        user->type->scalars >= 3 && MAX(a, b) == SC_NATURE_FREE && kind_of(walk, user->args[0]) <= SC_NATURE_TINTED;
+    return user->op == SC_OP_SUB && MAX(a, b) >= SC_NATURE_FREE && !is_colour ? UNBOUNDED : 1;
 }
 
 static double through_quotient(const Walk *walk, const ScValue *user, int index)
