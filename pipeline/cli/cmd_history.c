@@ -81,14 +81,15 @@ static bool add(const char *database, const char *const *files, const ScConfig *
     origin.commit_stated = origin.commit != NULL;
     if (origin.commit && strlen(origin.commit) > MAX_COMMIT_BYTES)
         return sc_fail(error, "--commit takes at most %d bytes", MAX_COMMIT_BYTES);
-    g_autoptr(ScResults) results = parse_date("date", date, &origin.date, error) ? sc_results_read(files[0], error) : NULL;
+    g_autoptr(ScResults) results =
+        parse_date("date", date, &origin.date, error) ? sc_results_read(files[0], error) : NULL;
     if (!results || !sc_history_accepts(results, files[0], error))
         return false;
     g_autofree char *head = origin.commit ? NULL : head_commit(config->folder);
     origin.commit = origin.commit ? origin.commit : head;
     struct stat file;
-    origin.written = stat(files[0], &file) == 0 ? file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000
-                                                : G_MAXINT64;
+    origin.written =
+        stat(files[0], &file) == 0 ? file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000 : G_MAXINT64;
     bool added = false;
     g_clear_pointer(&results->history, sc_unref);
     if (!sc_history_add(database, results, &origin, config->gate, &added, &results->history, error))

@@ -13,7 +13,7 @@ ScLogbook *sc_logbook_new(void)
 {
     ScLogbook *logbook = g_new(ScLogbook, 1);
     *logbook = (ScLogbook){g_array_new(FALSE, FALSE, sizeof(ScRun)), g_ptr_array_new_with_free_func(track_free),
-                         g_string_chunk_new(SC_MIB / 16)};
+                           g_string_chunk_new(SC_MIB / 16)};
     return logbook;
 }
 
@@ -39,7 +39,7 @@ static ScTrack key_of(ScLogbook *logbook, const char *shader, const char *permut
 }
 
 ScTrack *sc_logbook_add_track(ScLogbook *logbook, const char *shader, const char *permutation, ScStage stage,
-                             const char *core)
+                              const char *core)
 {
     ScTrack *track = g_new(ScTrack, 1);
     *track = key_of(logbook, shader, permutation, stage, core);

@@ -62,7 +62,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLogbook, sc_logbook_free)
 /* The logbook's one copy of `text`, so equal strings are equal pointers. Takes NULL. */
 const char *sc_logbook_keep(ScLogbook *logbook, const char *text);
 ScTrack *sc_logbook_add_track(ScLogbook *logbook, const char *shader, const char *permutation, ScStage stage,
-                             const char *core);
+                              const char *core);
 ScRun *sc_logbook_night(const ScLogbook *logbook, int index);
 int sc_logbook_last(const ScLogbook *logbook);
 

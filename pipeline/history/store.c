@@ -152,7 +152,8 @@ static bool load_tracks(const ScStore *store, ScLogbook *logbook, GHashTable *by
         const int stage = sc_word_index(text_at(row, 3), sc_stage_words);
         if (stage < 0)
             return refuse_damage(store, error);
-        ScTrack *track = sc_logbook_add_track(logbook, text_at(row, 1), text_at(row, 2), (ScStage)stage, text_at(row, 4));
+        ScTrack *track =
+            sc_logbook_add_track(logbook, text_at(row, 1), text_at(row, 2), (ScStage)stage, text_at(row, 4));
         track->id = sqlite3_column_int64(row, 0);
         g_hash_table_insert(by_id, &track->id, track);
     }

@@ -64,7 +64,9 @@ static bool check_fit(const Merger *merger, const ScResults *part, const char *p
                        "every shard on one commit with the same flags",
                        path, merger->first_path);
     if (!same_captures(part, first))
-        return sc_fail(error, "%s: its captures differ from those of %s; give every shard the same files at the same paths", path, merger->first_path);
+        return sc_fail(error,
+                       "%s: its captures differ from those of %s; give every shard the same files at the same paths",
+                       path, merger->first_path);
     const char *twin = g_hash_table_lookup(merger->paths, GINT_TO_POINTER(shard->index));
     return !twin || sc_fail(error, "%s: shard %d/%d is repeated, as %s is that shard too; give each once", path,
                             shard->index, shard->count, twin);

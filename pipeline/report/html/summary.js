@@ -99,10 +99,11 @@ function costliestView() {
 }
 
 function summaryView() {
-  const notices = [...results.check?.notices ?? [], ...results.check?.advice ?? []];
+  const notices = (list, first) => list?.length > 0 && pagedList('div.notices', list, text => h('p.notice', prose(text)), first);
   return h('section', {id: 'summary', 'aria-label': 'Summary'}, h('div.hero', verdictView(), compilerView()),
-    notices.map(text => h('p.notice', prose(text))),
-    !isHistoryAlone && h('div.columns', fixFirstView(), results.history?.nights.length > 1 ? movedView() : !results.check && costliestView()));
+    notices(results.check?.notices, 3),
+    !isHistoryAlone && h('div.columns', fixFirstView(), results.history?.nights.length > 1 ? movedView() : !results.check && costliestView()),
+    notices(results.check?.advice, 5));
 }
 
 function leftOutSection() {
