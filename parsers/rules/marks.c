@@ -71,6 +71,15 @@ static void add_marks(const char *at, ScMarkKind kind, int line, GPtrArray *mark
         ((ScMark *)marks->pdata[i])->reason = g_strchomp(g_utf8_make_valid(at, (gssize)length));
 }
 
+/* So that the second slash of /// does not open the comment again. */
+static size_t opener_length(const char *text, const char *code)
+{
+    size_t length = 0;
+    while ((text[length] == '/' || text[length] == '*') && code[length] == ' ')
+        length++;
+    return length;
+}
+
 GPtrArray *sc_marks_parse(const char *text, ScMarkKind kind)
 {
     GPtrArray *marks = sc_records_new();
@@ -81,11 +90,12 @@ GPtrArray *sc_marks_parse(const char *text, ScMarkKind kind)
     bool has_code = false;
     int line = 1;
     for (size_t i = 0; i == 0 || text[i - 1]; i++) {
-        const bool opens = text[i] == '/' && code[i] == ' ' && (text[i + 1] == '/' || text[i + 1] == '*') &&
-                           (i == 0 || text[i - 1] != '/' || (i > 1 && text[i - 2] == '*'));
+        const bool opens = text[i] == '/' && code[i] == ' ' && (text[i + 1] == '/' || text[i + 1] == '*');
         const char *ids = opens ? ids_of(text + i, kind) : NULL;
         if (ids)
             add_marks(ids, kind, line, marks);
+        if (opens)
+            i += opener_length(text + i, code + i) - 1;
         has_code |= g_ascii_isgraph(code[i]);
         if (text[i] != '\n' && text[i] != '\0')
             continue;
