@@ -13,7 +13,8 @@ SC_DEFINE_RECORD(ScSaving,
     SC_REAL(ScSaving, before, SC_PLAIN),
     SC_REAL(ScSaving, after, SC_PLAIN),
     SC_FLAG(ScSaving, was_bound, SC_OPTIONAL),
-    SC_TEXTS(ScSaving, bound_after, SC_PLAIN));
+    SC_TEXTS(ScSaving, bound_after, SC_PLAIN),
+    SC_BOOL(ScSaving, from_total, SC_OPTIONAL));
 
 SC_DEFINE_RECORD(ScFinding,
     SC_TEXT(ScFinding, rule, SC_REQUIRED),
@@ -89,6 +90,8 @@ char *sc_saving_describe(const ScSaving *saving, bool is_estimate)
     GString *text = g_string_new(saving->core);
     g_string_append_printf(text, "%s: %s %.*f -> %.*f cycles", is_estimate ? " (estimate)" : "",
                            saving->unit ? saving->unit : "cost", decimals, saving->before, decimals, saving->after);
+    if (saving->from_total)
+        g_string_append(text, " in total");
     g_autofree char *bound = sc_texts_join(saving->bound_after, ", ");
     if (*bound && !sc_texts_has(saving->bound_after, saving->unit))
         g_string_append_printf(text, ", %s by %s", saving->was_bound == SC_FLAG_NO ? "still bound" : "now bound",

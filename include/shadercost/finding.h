@@ -14,6 +14,7 @@ typedef struct {
     double after;
     ScFlag was_bound; /* whether that unit was the busiest */
     GPtrArray *bound_after;
+    bool from_total; /* the total stood in for an unknown longest path */
 } ScSaving;
 SC_DECLARE_RECORD(ScSaving)
 
