@@ -21,9 +21,9 @@ class Import(Case):
             result = results[f"{row['core']}/{row['shader']}.txt"]
             variant = next(v for v in result["variants"] if v["name"] == row["variant"].lower())
             found = [result["core"], variant["work_registers"], variant["occupancy"], variant["uniform_registers"],
-                     variant["spills"], variant["fp16_percent"], result["properties"]["has_uniform_computation"]]
+                     variant["spills"], variant["fp16_percent"], result.get("properties", {}).get("has_uniform_computation")]
             wanted = [row["core"], number(row["work"]), number(row["occ"]), number(row["uni"]),
-                      row["spill"] == "true", number(row["fp16"]), row["has_uniform_computation"] == "true"]
+                      row["spill"] == "true", number(row["fp16"]), {"true": True, "false": False}.get(row["has_uniform_computation"])]
             for name in ("total", "shortest", "longest"):
                 path = variant[name] or {"cycles": {}, "bound": []}
                 found += [path["cycles"].get(unit) for unit in ("A", "LS", "V", "T")] + [path["bound"]]
