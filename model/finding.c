@@ -50,6 +50,7 @@ SC_DEFINE_RECORD(ScSighting,
     SC_BOOL(ScSighting, gains_nothing, SC_OPTIONAL),
     SC_INT(ScSighting, units, SC_OPTIONAL),
     SC_INT(ScSighting, stages, SC_OPTIONAL),
+    SC_BOOL(ScSighting, is_opaque, SC_OPTIONAL),
     SC_TEXT(ScSighting, cause, SC_OPTIONAL),
     SC_BOOL(ScSighting, is_scattered, SC_OPTIONAL),
     SC_ENUM(ScSighting, obstacle, obstacle_words, SC_OPTIONAL),
@@ -72,7 +73,7 @@ const char *sc_obstacle_text(ScObstacle obstacle)
 {
     static const char *const texts[] = {
         NULL,
-        "the rewrite differs between the permutations or shaders that share this code",
+        "the permutations or shaders that share this code need different rewrites",
         "other permutations or shaders share this code, and the rewrite is not known to be safe in them",
         "another stage declares the same uniform, and its precision must be the same in both",
         "the estimator assumes that the compiler moves this work itself; malioc can tell",

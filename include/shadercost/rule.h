@@ -60,5 +60,7 @@ SC_DECLARE_RECORD(ScMark)
 /* The ScMark records of one kind in a shader's text, in order. A comment that names several rules gives several. */
 GPtrArray *sc_marks_parse(const char *text, ScMarkKind kind);
 
-/* The sorted names that a shader's text may declare as uniforms, in any branch of its preprocessor. */
+/* The sorted names that a shader's text may declare as uniforms, in any branch of its preprocessor. One that is
+ * declared more than once is also listed with SC_DECLARED_AGAIN after it. */
+#define SC_DECLARED_AGAIN "+"
 GPtrArray *sc_uniform_names(const char *text);

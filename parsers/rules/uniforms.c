@@ -71,6 +71,11 @@ GPtrArray *sc_uniform_names(const char *text)
             reader.last = *at;
         at += MAX(length, 1);
     }
+    sc_texts_sort(reader.names);
+    for (guint i = reader.names->len; i-- > 1;) {
+        if (strcmp(reader.names->pdata[i], reader.names->pdata[i - 1]) == 0)
+            g_ptr_array_add(reader.names, g_strconcat(reader.names->pdata[i], SC_DECLARED_AGAIN, NULL));
+    }
     sc_texts_make_set(reader.names);
     return reader.names;
 }

@@ -124,7 +124,7 @@ bool sc_rule_covers(ScSighter *sighter, const ScLoadedRule *rule, const char *sh
     return (of_shader | scope_of(sighter, sc_view(sighter, path), rule)) == IN_PATHS;
 }
 
-void sc_count_unit(ScSighter *sighter, const ScUnit *unit)
+void sc_count_unit(ScSighter *sighter, const ScUnit *unit, const ScInspection *inspection)
 {
     SC_EACH (const char, path, unit->files) {
         ScFileView *view = sc_view(sighter, path);
@@ -135,6 +135,7 @@ void sc_count_unit(ScSighter *sighter, const ScUnit *unit)
             g_ptr_array_extend_and_steal(view->census->names, sc_uniform_names(view->text));
         }
         view->census->units++;
+        view->census->is_opaque |= !inspection || inspection->skipped || unit->is_generated;
         view->census->stages |= 1 << (unit->source ? unit->source->stage : SC_STAGE_UNKNOWN);
     }
 }

@@ -41,7 +41,7 @@ static void settle_patch(ScLedger *ledger, const ScSighting *problem)
     if (obstacle != SC_OBSTACLE_NONE)
         g_ptr_array_set_size(problem->finding->savings, 0);
     obstacle = MAX(obstacle, problem->obstacle);
-    if (obstacle == SC_OBSTACLE_NONE && !sc_ledger_is_unanimous(ledger, problem))
+    if (obstacle == SC_OBSTACLE_NONE && !sc_ledger_vouches_for(ledger, problem))
         obstacle = SC_OBSTACLE_INCLUDER;
     if (obstacle != SC_OBSTACLE_NONE) {
         sc_set_text(&problem->finding->patch, NULL);

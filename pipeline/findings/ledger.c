@@ -1,6 +1,8 @@
 /* Every merge here is a sum, a union or the greatest under a total order, so the order of arrival cannot show. */
 #include "pipeline/findings/ledger.h"
 
+#include "shadercost/rule.h"
+
 #include <stdlib.h>
 
 enum { STAGE_COUNT = SC_STAGE_TASK + 1 };
@@ -187,6 +189,7 @@ static void merge(ScSighting *kept, ScSighting *other)
     if (kept->units != SC_UNKNOWN && other->units != SC_UNKNOWN)
         kept->units = (int)MIN((gint64)kept->units + other->units, G_MAXINT);
     kept->stages |= other->stages;
+    kept->is_opaque |= other->is_opaque;
     kept->obstacle = MAX(kept->obstacle, other->obstacle);
     if (g_strcmp0(kept->rewrite, other->rewrite) != 0 || other->obstacle != SC_OBSTACLE_NONE) {
         SC_EACH (const ScFileEdit, edit, other->edits)
@@ -276,17 +279,18 @@ static const ScSighting *find_file(const ScLedger *ledger, const char *path)
     return find(ledger, SC_SIGHTING_FILE, NULL, path, SC_UNKNOWN, NULL);
 }
 
-bool sc_ledger_is_unanimous(const ScLedger *ledger, const ScSighting *problem)
+bool sc_ledger_vouches_for(const ScLedger *ledger, const ScSighting *problem)
 {
     SC_EACH (const ScFileEdit, edit, problem->edits) {
         const ScSighting *file = find_file(ledger, edit->path);
-        if (!file || file->units != problem->units)
+        if (!file || (edit->edit->subject ? file->is_opaque : file->units != problem->units))
             return false;
     }
     return true;
 }
 
-bool sc_stages_can_link(int some, int others)
+/* Whether shaders of these two sets of stages can be linked into one program as different stages. */
+static bool can_link(int some, int others)
 {
     const int linked = ~(1 << SC_STAGE_COMPUTE | 1 << SC_STAGE_KERNEL);
     const int both = (some | others) & linked;
@@ -311,13 +315,15 @@ static void count_declarations(ScLedger *ledger)
     }
 }
 
-/* The stages for which a file other than `path` declares the uniform. */
+/* The stages for which the uniform has a declaration other than the one in `path`. */
 static int stages_elsewhere(const ScLedger *ledger, const char *name, const char *path)
 {
     const int *counts = g_hash_table_lookup(ledger->declarations, name);
     const ScSighting *file = find_file(ledger, path);
     const int here = file && is_among(name, file->names->pdata, file->names->len) ? file->stages : 0;
-    int stages = 0;
+    /* A file that serves several stages may declare the uniform once for each. */
+    g_autofree char *repeated = g_strconcat(name, SC_DECLARED_AGAIN, NULL);
+    int stages = here && is_among(repeated, file->names->pdata, file->names->len) ? here : 0;
     for (int stage = 0; counts && stage < STAGE_COUNT; stage++)
         stages |= (counts[stage] > (here >> stage & 1)) << stage;
     return stages;
@@ -334,7 +340,7 @@ ScObstacle sc_ledger_objection(ScLedger *ledger, const ScSighting *problem, cons
     const ScSighting *file = find_file(ledger, edit->path);
     g_auto(GStrv) names = g_strsplit(edit->edit->subject, " ", -1);
     for (char **name = names; *name; name++) {
-        if (sc_stages_can_link(file ? file->stages : problem->stages, stages_elsewhere(ledger, *name, edit->path)))
+        if (can_link(file ? file->stages : problem->stages, stages_elsewhere(ledger, *name, edit->path)))
             return SC_OBSTACLE_UNIFORM;
     }
     return SC_OBSTACLE_NONE;

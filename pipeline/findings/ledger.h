@@ -23,8 +23,6 @@ bool sc_ledger_upholds(ScLedger *ledger, const ScSighting *sighting);
 /* What other shaders have against one of the problem's edits, if anything. */
 ScObstacle sc_ledger_objection(ScLedger *ledger, const ScSighting *problem, const ScFileEdit *edit);
 
-/* Whether every unit that is made from an edited file has the problem. */
-bool sc_ledger_is_unanimous(const ScLedger *ledger, const ScSighting *problem);
-
-/* Whether shaders of these two sets of stages can be linked into one program as different stages. */
-bool sc_stages_can_link(int some, int others);
+/* Whether every unit that is made from an edited file has had its say. An edit that stands alone needs only that
+ * each could have vetoed it; any other, that each has the problem. */
+bool sc_ledger_vouches_for(const ScLedger *ledger, const ScSighting *problem);

@@ -3,14 +3,19 @@
 
 #include "pipeline/findings/redraft.h"
 
-/* Columns carry over only if the file has the very line that the compiler saw. */
-static bool is_as_written(ScFileView *view, int line, const char *expanded, int expanded_line)
+/* Columns carry over only if the file has what the compiler saw, up to the end of the edit. Bytes that are not UTF-8
+ * were replaced for the compiler, and an edit must not bring the replacements back. */
+static bool is_as_written(ScFileView *view, int line, const char *expanded, const ScEdit *edit)
 {
-    for (int i = 1; i < expanded_line && expanded; i++)
+    for (int i = 1; i < edit->line && expanded; i++)
         expanded = strchr(expanded, '\n') ? strchr(expanded, '\n') + 1 : NULL;
+    if (!view->bytes || !expanded || (edit->text && strstr(edit->text, "\uFFFD")))
+        return false;
     size_t length = 0;
     const char *written = sc_view_line(view, line, &length);
-    return view->bytes && expanded && strcspn(expanded, "\n") == length && memcmp(expanded, written, length) == 0;
+    const size_t seen = strcspn(expanded, "\n");
+    const size_t end = (size_t)MAX(edit->column, 0) + (size_t)MAX(edit->length, 0);
+    return (end < seen ? end <= length : seen == length) && memcmp(expanded, written, MIN(end, seen)) == 0;
 }
 
 GPtrArray *sc_edits_locate(ScSighter *sighter, const ScLoadedRule *rule, const ScUnit *unit, const GPtrArray *edits)
@@ -20,7 +25,7 @@ GPtrArray *sc_edits_locate(ScSighter *sighter, const ScLoadedRule *rule, const S
         const ScLocation place = sc_unit_locate(unit, edit->line);
         ScFileView *view = unit->is_generated || place.line == SC_UNKNOWN ? NULL : sc_view(sighter, place.path);
         if (!view || sc_view_is_excluded(sighter, view, rule) ||
-            !is_as_written(view, place.line, sc_source_text(unit->source), edit->line))
+            !is_as_written(view, place.line, sc_source_text(unit->source), edit))
             return NULL;
         ScFileEdit *moved = SC_NEW(ScFileEdit);
         moved->path = g_strdup(place.path);

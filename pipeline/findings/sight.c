@@ -209,7 +209,7 @@ static bool sight_pattern(ScSighter *sighter, const ScLoadedRule *rule, const Sc
 
 static bool sight_unit(ScSighter *sighter, const ScCompiled *compiled, GError **error)
 {
-    sc_count_unit(sighter, compiled->unit);
+    sc_count_unit(sighter, compiled->unit, compiled->inspection);
     sc_sight_suppressions(sighter, compiled);
     SC_EACH (const ScLoadedRule, rule, sighter->rules->rules) {
         if (rule->is_on && rule->kind == SC_RULE_WHEN)

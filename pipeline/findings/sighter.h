@@ -52,7 +52,7 @@ bool sc_view_is_excluded(ScSighter *sighter, ScFileView *view, const ScLoadedRul
 /* Whether the rule's `paths` and `exclude` let it speak of `path` as a part of `shader`. */
 bool sc_rule_covers(ScSighter *sighter, const ScLoadedRule *rule, const char *shader, const char *path);
 /* Counts the unit as a user of each of its files. */
-void sc_count_unit(ScSighter *sighter, const ScUnit *unit);
+void sc_count_unit(ScSighter *sighter, const ScUnit *unit, const ScInspection *inspection);
 
 /* suppress.c: whether a comment silences the rule at this line or, for SC_UNKNOWN, anywhere in the file. */
 bool sc_is_silenced(ScSighter *sighter, const ScLoadedRule *rule, const char *path, int line);

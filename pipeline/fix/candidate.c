@@ -69,10 +69,6 @@ static ScObstacle objection_to(const ScCandidate *candidate, ScSighter *sighter,
     SC_EACH (const ScCompiled, user, users) {
         if (!was_analysed(user))
             return SC_OBSTACLE_INCLUDER;
-        /* A file that serves several stages may declare the uniform once for each. */
-        if (edit->edit->is_uniform && sc_stages_can_link(candidate->problem->stages, 1 << user->unit->source->stage) &&
-            !proposes(candidate, user, edit))
-            return SC_OBSTACLE_UNIFORM;
     }
     return sc_ledger_objection(sighter->ledger, candidate->problem, edit);
 }

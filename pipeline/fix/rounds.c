@@ -134,7 +134,7 @@ static bool survey(const Fixer *fixer, GHashTable *active, Round *round, GError 
         return false;
     /* They may declare the same uniforms. */
     SC_EACH (const ScUnit, unit, others)
-        sc_count_unit(round->sighter, unit);
+        sc_count_unit(round->sighter, unit, NULL);
     index_users(round);
     list_candidates(round, active);
     return true;

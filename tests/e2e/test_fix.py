@@ -31,14 +31,17 @@ in vec3 normal;
 out vec4 colour;
 """
 
-SHINE = """float shine(vec3 v) {
+SHINE = """#if DRIFT
+#define STEP v += lamp[i]
+#else
+#define STEP light *= 0.5
+#endif
+float shine(vec3 v) {
     float light = 0.0;
     for (int i = 0; i < count; i++) {
         vec3 n = normalize(v);
         light += max(dot(n, lamp[i]), 0.0);
-#if DRIFT
-        v += lamp[i];
-#endif
+        STEP;
     }
     return light;
 }
@@ -169,6 +172,14 @@ class Patches(Fix):
         self.assertNotIn(b"mediump mat4 grade", self.patch("glow.frag"))
         self.assertFalse([f for f in self.found(MEDIUMP) if "patch" in f])
 
+    def test_a_file_for_two_stages(self) -> None:
+        vertex = "#ifdef VERTEX\nin vec4 p;\n%svoid main() { gl_Position = p; }\n#else\n"
+        self.write("shadercost.yml", "version: 1\nshaders: [{root: glow.glsl, stage_macros: {vertex: VERTEX, fragment: PIXEL}}]")
+        for declaration, is_lowered in (("", True), ("uniform mat4 grade;\n", False)):
+            self.write("glow.glsl", GLOW.replace("es\n", "es\n" + vertex % declaration, 1) + "\n#endif\n")
+            self.assertEqual(b"mediump mat4 grade" in self.patch(), is_lowered)
+            self.assertEqual(any("patch" in f for f in self.found(MEDIUMP)), is_lowered)
+
     def test_a_rewrite_must_hold_in_every_permutation(self) -> None:
         self.write("a.frag", HEAD + SHINE + "void main() { colour = vec4(shine(normal)); }\n")
         self.configure("permutations: {DRIFT: [0]}")
@@ -176,7 +187,7 @@ class Patches(Fix):
         self.configure("permutations: {DRIFT: [0, 1]}")
         done = self.sc("fix", *G76)
         self.assertEqual(done.stdout, "")
-        self.assertRegex(done.stderr, r"(?s)by hand\[loop/invariant-math\]: a.frag:10.*no patch")
+        self.assertRegex(done.stderr, r"(?s)by hand\[loop/invariant-math\]: a.frag:15.*no patch")
         self.assertNotIn("patch", self.found("loop/invariant-math")[0])
 
     def test_sources_that_never_run_the_lines_do_not_stand_in_the_way(self) -> None:

@@ -36,6 +36,7 @@ TEST(uniform_names)
         {"UNIFORM(vec4, a)\nvoid main() { vec4 local; }", "a vec4"},
         {"float f(in float x, float y) { float z; }\nU vec4 a;", "a"},
         {"#if A\nvoid f() {\n#else\nvoid f(int x) {\n#endif\n}\nuniform float a;", "a"},
+        {"#if V\nuniform float a;\n#else\nuniform float a, b;\n#endif", "a a+ b"},
         {"// uniform float a;", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
