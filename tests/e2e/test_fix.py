@@ -31,17 +31,11 @@ in vec3 normal;
 out vec4 colour;
 """
 
-SHINE = """#if DRIFT
-#define STEP v += lamp[i]
-#else
-#define STEP light *= 0.5
-#endif
-float shine(vec3 v) {
+SHINE = """float shine(vec3 v) {
     float light = 0.0;
     for (int i = 0; i < count; i++) {
         vec3 n = normalize(v);
         light += max(dot(n, lamp[i]), 0.0);
-        STEP;
     }
     return light;
 }
@@ -173,25 +167,26 @@ class Patches(Fix):
         self.assertFalse([f for f in self.found(MEDIUMP) if "patch" in f])
 
     def test_a_file_for_two_stages(self) -> None:
-        vertex = "#ifdef VERTEX\nin vec4 p;\n%svoid main() { gl_Position = p; }\n#else\n"
+        vertex = "#ifdef VERTEX\nin vec4 p;\n%svoid main() { gl_Position = p; }\n#elif defined(PIXEL)\n"
         self.write("shadercost.yml", "version: 1\nshaders: [{root: glow.glsl, stage_macros: {vertex: VERTEX, fragment: PIXEL}}]")
         for declaration, is_lowered in (("", True), ("uniform mat4 grade;\n", False)):
             self.write("glow.glsl", GLOW.replace("es\n", "es\n" + vertex % declaration, 1) + "\n#endif\n")
             self.assertEqual(b"mediump mat4 grade" in self.patch(), is_lowered)
             self.assertEqual(any("patch" in f for f in self.found(MEDIUMP)), is_lowered)
 
-    def test_a_rewrite_must_hold_in_every_permutation(self) -> None:
-        self.write("a.frag", HEAD + SHINE + "void main() { colour = vec4(shine(normal)); }\n")
-        self.configure("permutations: {DRIFT: [0]}")
+    def test_every_permutation_that_runs_the_lines_must_propose_the_rewrite(self) -> None:
+        self.write("a.frag", HEAD + SHINE + "#if FLAT\n#define normal vec3(0.0, 0.0, 1.0)\n#endif\n"
+                   "void main() { colour = vec4(shine(normal)); }\n")
+        self.configure("permutations: {FLAT: [0]}")
         self.assertIn(b"-        vec3 n = normalize(v);", self.patch())
-        self.configure("permutations: {DRIFT: [0, 1]}")
+        self.configure("permutations: {FLAT: [0, 1]}")
         done = self.sc("fix", *G76)
         self.assertEqual(done.stdout, "")
-        self.assertRegex(done.stderr, r"(?s)by hand\[loop/invariant-math\]: a.frag:15.*no patch")
+        self.assertRegex(done.stderr, r"(?s)by hand\[loop/invariant-math\]: a.frag:10.*no patch")
         self.assertNotIn("patch", self.found("loop/invariant-math")[0])
 
     def test_sources_that_never_run_the_lines_do_not_stand_in_the_way(self) -> None:
-        self.configure("defines: {DRIFT: 0}, permutations: {LIT: [0, 1]}")
+        self.configure("permutations: {LIT: [0, 1]}")
         self.write("shine.glsl", SHINE)
         self.write("a.frag", HEAD + '#if LIT\n#include "shine.glsl"\n#else\n#define shine length\n#endif\n'
                    "void main() { colour = vec4(shine(normal)); }\n")
@@ -199,7 +194,7 @@ class Patches(Fix):
         self.assertIn(b"+++ b/shine.glsl", self.patch())
 
     def test_an_includer_that_cannot_be_read_blocks_the_patch(self) -> None:
-        self.configure("defines: {DRIFT: 0}")
+        self.configure()
         self.write("shine.glsl", SHINE)
         self.write("a.frag", HEAD + '#include "shine.glsl"\nvoid main() { colour = vec4(shine(normal)); }\n')
         self.write("b.frag", HEAD + '#include "shine.glsl"\nvoid main() { colour = missing; }\n')
