@@ -124,8 +124,10 @@ static void fuse(Code *code, Ref ref)
     } else if (node->op == OP_COMPARE) {
         state->is_fused = state->uses == state->test_uses;
     } else if (node->op == OP_LOGIC) {
-        for (int i = 0; i < 2; i++)
-            state->is_fused |= nodes[program_source(code->program, node->args[i])].op == OP_COMPARE;
+        for (int i = 0; i < 2; i++) {
+            const Ref operand = program_source(code->program, node->args[i]);
+            state->is_fused |= nodes[operand].op == OP_COMPARE;
+        }
     }
 }
 

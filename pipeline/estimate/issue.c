@@ -143,6 +143,14 @@ static bool has_work(const Issuer *issuer, int region, Ref from)
     return false;
 }
 
+/* A comparison is too cheap to be worth a uniform register, so each thread makes it. */
+static void test_uniform(Issuer *issuer, Ref ref, int index)
+{
+    const Node *test = &issuer->nodes[operand_of(issuer, ref, index)];
+    if (test->is_uniform && test->op == OP_COMPARE)
+        emit(issuer, OP_COMPARE, ref);
+}
+
 static void start_block(Issuer *issuer, Ref ref)
 {
     issuer->block++;
@@ -157,10 +165,7 @@ static void issue_marker(Issuer *issuer, Ref ref)
         return;
     const GArray *issued = code->instructions;
     if (node->op == OP_IF) {
-        /* A comparison is too cheap to be worth a uniform register. */
-        const Node *test = &issuer->nodes[operand_of(issuer, ref, 0)];
-        if (test->is_uniform && test->op == OP_COMPARE)
-            emit(issuer, OP_COMPARE, ref);
+        test_uniform(issuer, ref, 0);
         emit(issuer, OP_IF, ref);
     } else if (node->op == OP_ELSE) {
         if (g_array_index(issued, Instruction, issued->len - 1).op != OP_IF && has_work(issuer, (int)node->detail, ref))
@@ -187,6 +192,8 @@ static void issue_operation(Issuer *issuer, Ref ref)
         return;
     if (node->op < OP_VARYING)
         prepare_operands(issuer, ref);
+    for (int i = 0; i < 2 && node->op == OP_LOGIC; i++)
+        test_uniform(issuer, ref, i);
     if (node->op == OP_MERGE && !code_selects(issuer->code, node)) {
         merge_arms(issuer, ref);
     } else if (!state->is_fused || (state->partner != REF_NONE && !issuer->code->states[state->partner].is_fused)) {
