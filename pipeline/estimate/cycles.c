@@ -2,24 +2,23 @@
  * Midgard pack several into a word: each block gets the words that its mix and its dependencies need, and its
  * instructions share them. */
 #include "pipeline/estimate/machine.h"
-#include "pipeline/estimate/tune.h"
 
 #define WORDS_PER_ACCESS 4
 
 /* A Bifrost tuple is an FMA slot and an ADD slot. This share of the work that could fill a gap finds none. */
-#define UNPACKED_SHARE T(unp, 0.1)
-#define TUPLES_PER_DEPTH T(bdepth, 0.6)
-#define BLOCK_TUPLES T(bblock, 0.5)
+#define UNPACKED_SHARE 0.12
+#define TUPLES_PER_DEPTH 0.7
+#define BLOCK_TUPLES 0.5
 #define BLEND_TUPLES 2
 
 /* A Midgard bundle has a vector and a scalar multiplier, the same of adders, and a table unit. */
-#define SCALAR_SHARE T(mscalar, 0.5)
-#define UNBUNDLED_SHARE T(munp, 0.2)
-#define BUNDLES_PER_DEPTH T(mdepth, 0.6)
-#define BLOCK_BUNDLES T(mblock, 1)
-#define TEXTURE_BUNDLES T(mtex, 1)
-#define BLEND_BUNDLES T(mblend, 2)
-#define VIEWPORT_BUNDLES T(mview, 4)
+#define SCALAR_SHARE 0.25
+#define UNBUNDLED_SHARE 0.15
+#define BUNDLES_PER_DEPTH 0.3
+#define BLOCK_BUNDLES 0.5
+#define SHORT_CIRCUIT_BUNDLES 2
+#define BLEND_BUNDLES 2
+#define VIEWPORT_BUNDLES 5
 
 /* A spilled register is stored once and loaded about once. */
 #define ACCESSES_PER_SPILL 2
@@ -66,12 +65,11 @@ static double fixed_words(const ScCore *core, Op op)
         return BLEND_BUNDLES;
     case OP_POSITION_OUTPUT:
         return VIEWPORT_BUNDLES;
-    case OP_SAMPLE:
-    case OP_SAMPLE_GRADIENT:
-        return TEXTURE_BUNDLES;
     case OP_IF:
     case OP_JUMP:
         return BLOCK_BUNDLES;
+    case OP_SHORT_CIRCUIT:
+        return SHORT_CIRCUIT_BUNDLES;
     default:
         return 0;
     }
@@ -82,7 +80,8 @@ static Slots vector_slots(const Run *run, int index)
 {
     const Instruction *instruction = &run->instructions[index];
     Slots slots = sc_slots(run->core, instruction->op);
-    float share = instruction->is_vector ? 1 : (float)SCALAR_SHARE;
+    /* A bundle has one register for a condition, so even a scalar select fills it. */
+    float share = instruction->is_vector || instruction->op == OP_SELECT ? 1 : (float)SCALAR_SHARE;
     for (int i = index - 1; i >= 0 && run->instructions[i].step == instruction->step && share > 0; i--) {
         const Op op = run->instructions[i].op;
         if (op == instruction->op || (op_within(op, OP_ADD, OP_FMA) && op_within(instruction->op, OP_ADD, OP_FMA)))

@@ -199,6 +199,8 @@ static void issue_operation(Issuer *issuer, Ref ref)
     } else if (!state->is_fused || (state->partner != REF_NONE && !issuer->code->states[state->partner].is_fused)) {
         Instruction *instruction = emit(issuer, state->is_fma ? OP_FMA : node->op == OP_MERGE ? OP_SELECT : node->op, ref);
         instruction->words = node->op == OP_VARYING ? words_of(state) : op_is_effect(node->op) ? (int)node->detail / 4 : 0;
+    } else if (node->op == OP_LOGIC) {
+        emit(issuer, OP_SHORT_CIRCUIT, ref);
     }
 }
 

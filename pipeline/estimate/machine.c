@@ -1,7 +1,6 @@
 /* The instruction sets as tables. Bifrost's and later figures are marginal costs that malioc 2026.5 reported, as
  * published in Maksatus/shader-math-cost (MIT), read together with the instruction lists in Mesa's Panfrost. */
 #include "pipeline/estimate/machine.h"
-#include "pipeline/estimate/tune.h"
 
 typedef enum { SET_MIDGARD, SET_G71, SET_BIFROST, SET_VALHALL, SET_G715, SET_G2, SET_COUNT } InstructionSet;
 

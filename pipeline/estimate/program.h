@@ -90,6 +90,7 @@ typedef enum {
     OP_WIDEN,
     OP_PACK, /* two 16-bit values into one register */
     OP_JUMP,
+    OP_SHORT_CIRCUIT, /* logic that a comparison does, except on Midgard, which branches */
     OP_COUNT
 } Op;
 

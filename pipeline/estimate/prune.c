@@ -1,13 +1,12 @@
 /* Finds the nodes that a variant needs, and the branches that are short enough to become selects. The two depend on
  * each other: only live work makes a branch worth keeping, and a branch that is kept needs its condition. */
 #include "pipeline/estimate/code.h"
-#include "pipeline/estimate/tune.h"
 
 /* The most operations, in both arms together, that are run for nothing to save a branch. */
-#define MAX_FLATTENED T(flat, 8)
+#define MAX_FLATTENED 8
 /* A branch on a uniform never diverges, so it is worth less to remove. */
-#define MAX_FLATTENED_UNIFORM T(flatu, 8)
-#define BRANCH_WEIGHT T(nestw, 2)
+#define MAX_FLATTENED_UNIFORM 4
+#define BRANCH_WEIGHT 4
 #define NEVER_FLATTENED 1000.0
 
 /* A round finds one more level of loops whose conditions need further loops. */

@@ -1,3 +1,0 @@
-#ifndef T
-#define T(name, value) (value)
-#endif
