@@ -9,6 +9,7 @@ typedef enum { VARIANT_MAIN, VARIANT_POSITION, VARIANT_VARYING, VARIANT_COUNT } 
 typedef struct {
     bool is_live;
     bool is_half;
+    bool is_coordinate; /* 16-bit, but also kept in 32 for a texture */
     bool is_fused;  /* another instruction does its work */
     bool is_fma;    /* an ADD that took a multiply */
     uint8_t lanes;  /* of a read: a bit for each component that is used */

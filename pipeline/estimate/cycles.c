@@ -5,8 +5,9 @@
 
 #define WORDS_PER_ACCESS 4
 
-/* A Bifrost tuple is an FMA slot and an ADD slot. This share of the work that could fill a gap finds none. */
-#define UNPACKED_SHARE 0.12
+/* A Bifrost tuple is an FMA slot and an ADD slot. With work enough for both, this share more tuples are needed than
+ * would hold it; the less the second slot has to do, the more easily that fits. */
+#define UNPACKED_SHARE 0.15
 #define TUPLES_PER_DEPTH 0.7
 #define BLOCK_TUPLES 0.5
 #define BLEND_TUPLES 2
@@ -75,6 +76,11 @@ static double fixed_words(const ScCore *core, Op op)
     }
 }
 
+static Op unfused(Op op)
+{
+    return op == OP_FMA ? OP_ADD : op == OP_FUSED_MUL ? OP_MUL : op;
+}
+
 /* Midgard does the components of a step in one instruction, except on the table unit. */
 static Slots vector_slots(const Run *run, int index)
 {
@@ -83,8 +89,7 @@ static Slots vector_slots(const Run *run, int index)
     /* A bundle has one register for a condition, so even a scalar select fills it. */
     float share = instruction->is_vector || instruction->op == OP_SELECT ? 1 : (float)SCALAR_SHARE;
     for (int i = index - 1; i >= 0 && run->instructions[i].step == instruction->step && share > 0; i--) {
-        const Op op = run->instructions[i].op;
-        if (op == instruction->op || (op_within(op, OP_ADD, OP_FMA) && op_within(instruction->op, OP_ADD, OP_FMA)))
+        if (unfused(run->instructions[i].op) == unfused(instruction->op))
             share = 0;
     }
     slots.first *= share;
@@ -108,7 +113,9 @@ static void pack_block(const Run *block)
     const double all = first + second + third;
     const double busiest = fmax(fmax(first, second), is_midgard ? third : all / 2);
     const double bound = fmax(busiest, depth * (is_midgard ? BUNDLES_PER_DEPTH : TUPLES_PER_DEPTH));
-    const double words = fixed + bound + (is_midgard ? UNBUNDLED_SHARE : UNPACKED_SHARE) * (all - busiest);
+    const double rest = all - busiest;
+    const double gaps = is_midgard ? UNBUNDLED_SHARE * rest : all > 0 ? UNPACKED_SHARE * rest * rest / busiest : 0;
+    const double words = fixed + bound + gaps;
     for (int i = 0; i < block->count; i++) {
         double *cycles = &block->cycles[i].of[UNIT_FMA];
         *cycles = ((all > 0 ? words * *cycles / all : 0) + fixed_words(block->core, block->instructions[i].op)) /

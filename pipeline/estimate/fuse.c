@@ -2,42 +2,55 @@
  * clamp in what it clamps, a comparison in a select. */
 #include "pipeline/estimate/code.h"
 
-static bool is_arithmetic(Op op)
+/* By node: whether it is a varying, or only scales, shifts or chooses between varyings. The caller frees it. */
+static bool *find_interpolated(const Program *program)
 {
-    return op_within(op, OP_ADD, OP_MERGE) && op != OP_COMPARE;
+    bool *is_interpolated = g_new0(bool, (gsize)program->count);
+    for (Ref ref = 0; ref < program->count; ref++) {
+        const Node *node = &program->nodes[ref];
+        const bool is_choice = node->op == OP_SELECT || node->op == OP_MERGE;
+        bool holds = is_choice || node->op == OP_LANE || op_within(node->op, OP_NEGATE, OP_MUL);
+        for (int i = is_choice; i < 3 && holds; i++)
+            holds = is_interpolated[node->args[i]];
+        is_interpolated[ref] = holds || node->is_uniform || node->op == OP_VARYING;
+    }
+    return is_interpolated;
 }
 
-/* 16 bits cannot address a large texture, so the compiler keeps the sums and varyings behind a coordinate in 32. */
+/* 16 bits cannot address a large texture, so the compiler keeps a coordinate in 32 from the varying on. */
 static void widen_coordinates(Code *code)
 {
     const Program *program = code->program;
+    g_autofree bool *is_interpolated = find_interpolated(program);
     g_autofree bool *is_coordinate = g_new0(bool, (gsize)program->count);
     for (Ref ref = program->count - 1; ref > REF_NONE; ref--) {
         const Node *node = &program->nodes[ref];
-        NodeState *state = &code->states[ref];
-        state->is_half = node->is_half;
-        if (!state->is_live)
-            continue;
-        if (node->op == OP_SAMPLE || node->op == OP_SAMPLE_GRADIENT) {
-            is_coordinate[node->args[0]] = true;
-        } else if (is_coordinate[ref] && node->op == OP_LANE) {
-            is_coordinate[node->args[0]] = program->nodes[node->args[0]].op == OP_VARYING;
-        } else if (is_coordinate[ref] && (node->op <= OP_ADD || node->op == OP_VARYING)) {
-            state->is_half = false;
-            for (int i = 0; i < 3; i++)
-                is_coordinate[node->args[i]] = true;
-        } else if (is_coordinate[ref] && is_arithmetic(node->op)) {
-            /* What scales a coordinate is widened for nothing as it is read, so only a varying needs to change. */
-            state->is_half = false;
-            for (int i = 0; i < 3; i++)
-                is_coordinate[node->args[i]] |= node->op != OP_MUL || program->nodes[node->args[i]].op == OP_LANE;
-        }
+        const bool is_widened = is_coordinate[ref] && (is_interpolated[ref] || node->op == OP_BUNDLE);
+        const bool is_sample = code->states[ref].is_live && (node->op == OP_SAMPLE || node->op == OP_SAMPLE_GRADIENT);
+        code->states[ref].is_half = node->is_half;
+        code->states[ref].is_coordinate = is_widened && node->is_half;
+        for (int i = node->op == OP_SELECT || node->op == OP_MERGE; i < 3 && (is_widened || is_sample); i++)
+            is_coordinate[node->args[i]] = true;
     }
 }
 
 static Ref without_sign(const Program *program, Ref ref)
 {
     return program->nodes[ref].op == OP_NEGATE ? program->nodes[ref].args[0] : ref;
+}
+
+/* A 16-bit product that only 32-bit sums use is done in their multiply-adds, which widen its factors for nothing. */
+static void widen_products(Code *code)
+{
+    const Program *program = code->program;
+    g_autofree bool *has_other_use = g_new0(bool, (gsize)program->count);
+    for (Ref ref = 0; ref < program->count; ref++) {
+        const Node *node = &program->nodes[ref];
+        for (int i = 0; i < 3 && code_runs(code, ref) && node->op != OP_NEGATE; i++)
+            has_other_use[without_sign(program, node->args[i])] |= node->op != OP_ADD || code->states[ref].is_half;
+    }
+    for (Ref ref = 0; ref < program->count; ref++)
+        code->states[ref].is_half &= program->nodes[ref].op != OP_MUL || has_other_use[ref];
 }
 
 static void count_uses(Code *code, Ref ref)
@@ -150,6 +163,7 @@ void sc_code_fuse(Code *code)
 {
     g_autofree Ref *first_of_pair = g_new0(Ref, (gsize)code->program->pairs);
     widen_coordinates(code);
+    widen_products(code);
     for (Ref ref = 0; ref < code->program->count; ref++) {
         if (code_runs(code, ref))
             count_uses(code, ref);

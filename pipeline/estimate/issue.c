@@ -6,21 +6,23 @@ typedef struct {
     const Node *nodes;
     int block;
     Ref block_start;
-    uint8_t *step_lanes; /* by step: bits for the pairs of components, and the later ones, that run */
+    bool is_merging; /* a branch has ended, and its copies still belong to its last arm's block */
+    uint8_t *step_lanes; /* by step: how many of its components run, up to 2 */
 } Issuer;
 
 /* Appends an instruction on behalf of the node `ref`. */
 static Instruction *emit(Issuer *issuer, Op op, Ref ref)
 {
     const Node *node = &issuer->nodes[ref];
+    const NodeState *state = &issuer->code->states[ref];
     const Instruction instruction = {op,
                                      node->line,
                                      node->region,
                                      node->loop,
                                      node->step,
                                      issuer->block,
-                                     .depth = issuer->code->states[ref].depth,
-                                     .is_half = issuer->code->states[ref].is_half,
+                                     .depth = state->depth,
+                                     .is_half = state->is_half && !state->is_coordinate,
                                      .is_vector = issuer->step_lanes[node->step] > 1};
     GArray *instructions = issuer->code->instructions;
     g_array_append_val(instructions, instruction);
@@ -65,8 +67,12 @@ static void pair_up(Issuer *issuer, Ref user, Ref low, Ref high)
         return;
     if (states[low].packed_with == high || (low == high && states[low].packed_with != REF_NONE))
         return;
+    /* Converting one value leaves room for a second in the same instruction. */
+    const bool has_room = is_wide && (states[low].packed_with == low || states[high].packed_with == high);
     states[low].packed_with = high;
     states[high].packed_with = low;
+    if (has_room)
+        return;
     if (!is_wide)
         emit(issuer, OP_PACK, user);
     else if (!narrows_itself(issuer, low) || !narrows_itself(issuer, high))
@@ -81,7 +87,7 @@ static void make_plain(Issuer *issuer, Ref user, Ref operand)
     const Ref source = program_source(issuer->code->program, operand);
     NodeState *state = &issuer->code->states[source];
     const bool is_modified = source != operand && issuer->nodes[operand].op != OP_NOT;
-    if (issuer->nodes[source].is_uniform || !(is_modified || state->is_half))
+    if (issuer->nodes[source].is_uniform || !(is_modified || (state->is_half && !state->is_coordinate)))
         return;
     NodeState *made = is_modified ? &issuer->code->states[operand] : state;
     if (!made->is_widened)
@@ -117,21 +123,25 @@ static void fill_bundle(Issuer *issuer, Ref ref)
         pair_up(issuer, ref, low, high);
         return;
     }
-    for (int i = 1; i < 3; i++) {
+    for (int i = 1; i < 3 && node->detail == BUNDLE_PREPARED; i++) {
         if (node->args[i] != REF_NONE && issuer->nodes[node->args[i]].is_uniform)
             emit(issuer, OP_MOVE, ref);
         make_plain(issuer, ref, node->args[i]);
     }
 }
 
-/* After a real branch, an arm that computed nothing for a variable must still copy a uniform or constant into it. */
+/* After a real branch, each arm that has a uniform or constant for a variable copies it in. Otherwise one copy brings
+ * the two arms' values to one register, so a branch is never cheaper than the selects that it outgrew. */
 static void merge_arms(Issuer *issuer, Ref ref)
 {
     const Node *node = &issuer->nodes[ref];
+    const guint before = issuer->code->instructions->len;
     for (int arm = 0; arm < 2; arm++) {
         if (issuer->nodes[node->args[1 + arm]].is_uniform)
             emit(issuer, OP_MOVE, ref)->region = (int)node->detail + arm;
     }
+    if (issuer->code->instructions->len == before)
+        emit(issuer, OP_SELECT, ref)->depth = 0;
 }
 
 static bool has_work(const Issuer *issuer, int region, Ref from)
@@ -153,6 +163,7 @@ static void test_uniform(Issuer *issuer, Ref ref, int index)
 
 static void start_block(Issuer *issuer, Ref ref)
 {
+    issuer->is_merging = false;
     issuer->block++;
     issuer->block_start = ref;
 }
@@ -168,8 +179,13 @@ static void issue_marker(Issuer *issuer, Ref ref)
         test_uniform(issuer, ref, 0);
         emit(issuer, OP_IF, ref);
     } else if (node->op == OP_ELSE) {
-        if (g_array_index(issued, Instruction, issued->len - 1).op != OP_IF && has_work(issuer, (int)node->detail, ref))
+        if (!has_work(issuer, (int)node->detail, ref))
+            return;
+        if (g_array_index(issued, Instruction, issued->len - 1).op != OP_IF)
             emit(issuer, OP_JUMP, ref);
+    } else if (node->op == OP_END_IF) {
+        issuer->is_merging = true;
+        return;
     } else if (node->op == OP_END_LOOP) {
         emit(issuer, OP_IF, ref);
         code->has_loops = true;
@@ -180,7 +196,7 @@ static void issue_marker(Issuer *issuer, Ref ref)
 
 static int words_of(const NodeState *state)
 {
-    const int per_word = state->is_half ? 2 : 1;
+    const int per_word = state->is_half && !state->is_coordinate ? 2 : 1;
     return g_bit_nth_msf(state->lanes, -1) / per_word - g_bit_nth_lsf(state->lanes, -1) / per_word + 1;
 }
 
@@ -188,9 +204,10 @@ static void issue_operation(Issuer *issuer, Ref ref)
 {
     const Node *node = &issuer->nodes[ref];
     const NodeState *state = &issuer->code->states[ref];
-    if (state->partner != REF_NONE && state->partner < ref)
+    const bool is_second = state->partner != REF_NONE && state->partner < ref;
+    if (is_second && !state->is_coordinate)
         return;
-    if (node->op < OP_VARYING)
+    if (node->op < OP_VARYING && !is_second)
         prepare_operands(issuer, ref);
     for (int i = 0; i < 2 && node->op == OP_LOGIC; i++)
         test_uniform(issuer, ref, i);
@@ -199,8 +216,8 @@ static void issue_operation(Issuer *issuer, Ref ref)
     } else if (!state->is_fused || (state->partner != REF_NONE && !issuer->code->states[state->partner].is_fused)) {
         Instruction *instruction = emit(issuer, state->is_fma ? OP_FMA : node->op == OP_MERGE ? OP_SELECT : node->op, ref);
         instruction->words = node->op == OP_VARYING ? words_of(state) : op_is_effect(node->op) ? (int)node->detail / 4 : 0;
-    } else if (node->op == OP_LOGIC) {
-        emit(issuer, OP_SHORT_CIRCUIT, ref);
+    } else if (node->op == OP_LOGIC || node->op == OP_MUL) {
+        emit(issuer, node->op == OP_MUL ? OP_FUSED_MUL : OP_SHORT_CIRCUIT, ref);
     }
 }
 
@@ -243,7 +260,7 @@ void sc_code_issue(Code *code)
 {
     const Program *program = code->program;
     g_autofree uint8_t *step_lanes = g_new0(uint8_t, (gsize)program->steps);
-    Issuer issuer = {code, program->nodes, 0, REF_NONE, step_lanes};
+    Issuer issuer = {code, program->nodes, .step_lanes = step_lanes};
     for (Ref ref = 0; ref < program->count; ref++) {
         const Node *node = &program->nodes[ref];
         if (code_runs(code, ref) && op_within(node->op, OP_ADD, OP_LOGIC) && step_lanes[node->step] < 2)
@@ -255,6 +272,8 @@ void sc_code_issue(Code *code)
             count_uniform(code, ref);
             continue;
         }
+        if (issuer.is_merging && code->states[ref].is_live && node->op != OP_MERGE)
+            start_block(&issuer, ref - 1);
         if (code->states[ref].is_live)
             find_depth(&issuer, ref);
         if (node->op >= OP_IF)

@@ -147,17 +147,20 @@ static void write_output(Lowering *lowering, const ScValue *value)
         builder->line = value->args[0]->line;
     for (int at = 0; at < type->scalars; at += width) {
         const Vector written = vector_at(lanes_of(lowering, value->args[0]) + at, MIN(width, type->scalars - at));
-        bool is_written = false, has_half = false;
+        bool is_written = false, is_uniform = true;
         for (int i = 0; i < written.count; i++) {
             is_written |= written.lanes[i] != REF_NONE;
-            has_half |= builder_node(builder, program_source(builder->program, written.lanes[i]))->is_half;
+            is_uniform &= builder_node(builder, written.lanes[i])->is_uniform;
         }
-        /* The blender takes a colour in either size, so one that is all 32-bit is not converted. */
-        builder->is_half = is_medium && (op == OP_VARYING_OUTPUT || (op == OP_COLOUR_OUTPUT && has_half));
+        /* Only a 16-bit varying needs converting: the blender and the other stores take either size. */
+        builder->is_half = is_medium && op == OP_VARYING_OUTPUT;
         const int bytes = builder->is_half ? (written.count + 1) / 2 * 4 : written.count * 4;
+        Ref bundle = REF_NONE;
+        for (int i = 0; i < written.count; i += 2)
+            bundle = sc_build(builder, OP_BUNDLE, bundle, written.lanes[i], i + 1 < written.count ? written.lanes[i + 1] : REF_NONE,
+                              is_uniform ? BUNDLE_PREPARED : BUNDLE_AS_IT_IS);
         if (is_written)
-            sc_build_unique(builder, op, sc_lower_bundle(builder, REF_NONE, written.lanes, written.count), REF_NONE,
-                            REF_NONE, bytes);
+            sc_build_unique(builder, op, bundle, REF_NONE, REF_NONE, bytes);
     }
 }
 

@@ -94,7 +94,7 @@ static int size_of(const Code *code, Ref ref)
     const Node *node = &code->program->nodes[ref];
     if (node->is_memory || node->op >= OP_VARYING || is_transparent(code, ref))
         return 0;
-    return code->states[ref].is_half ? 1 : 2;
+    return code->states[ref].is_half && !code->states[ref].is_coordinate ? 1 : 2;
 }
 
 static void add_up(Code *code, const Range *ranges)

@@ -90,9 +90,13 @@ typedef enum {
     OP_WIDEN,
     OP_PACK, /* two 16-bit values into one register */
     OP_JUMP,
+    OP_FUSED_MUL,     /* a multiply that an add does, except on Midgard */
     OP_SHORT_CIRCUIT, /* logic that a comparison does, except on Midgard, which branches */
     OP_COUNT
 } Op;
+
+/* A BUNDLE's `detail`: whether its 32-bit operands take instructions to put in place. */
+enum { BUNDLE_PREPARED, BUNDLE_AS_IT_IS };
 
 typedef struct {
     Op op;
