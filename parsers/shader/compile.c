@@ -78,23 +78,90 @@ static bool states_precision(const char *preprocessed)
     return false;
 }
 
-static bool retry_as_desktop(const ScSource *source, ScCompiled *compiled, ScResult *outcome, GString *log)
+/* Each line that ends in a backslash is joined to the next, and blank lines follow to keep the later lines' numbers. */
+static char *join_lines(const char *text)
+{
+    GString *joined = g_string_new("");
+    for (int owed = 0; *text; text++) {
+        if (text[0] == '\\' && text[1] == '\n') {
+            owed++;
+            text++;
+            continue;
+        }
+        g_string_append_c(joined, *text);
+        for (; *text == '\n' && owed > 0; owed--)
+            g_string_append_c(joined, '\n');
+    }
+    return g_string_free(joined, false);
+}
+
+/* glslang would read any file that an #include names, so one that is still there becomes an #error. NULL if none is. */
+static char *disarm_includes(const char *text)
+{
+    if (!strstr(text, "include") && !strstr(text, "\\\n"))
+        return NULL;
+    g_autofree char *joined = join_lines(text);
+    g_autofree char *code = sc_source_blank_comments(joined);
+    bool has_include = false;
+    for (const char *mark = strchr(code, '#'); mark; mark = strchr(mark + 1, '#')) {
+        const char *word = mark + 1 + strspn(mark + 1, " \t\n\v\f\r");
+        if (g_str_has_prefix(word, "include")) {
+            sc_glsl_overwrite(joined + (word - code), "error  ");
+            has_include = true;
+        }
+    }
+    return has_include ? g_steal_pointer(&joined) : NULL;
+}
+
+typedef struct {
+    const ScSource *source;
+    const char *text;
+    ScCompiled *compiled;
+    bool joined_lines;
+} Attempt;
+
+/* Line continuation is optional before ESSL 3.00 and GLSL 4.20. Drivers have it, and glslang does not. */
+static bool try_dialect(Attempt *attempt, ScDialect dialect, GString *log)
+{
+    attempt->joined_lines = false;
+    if (sc_glslang_compile(attempt->source, attempt->text, dialect, attempt->compiled, log))
+        return true;
+    if (!strstr(log->str, "'line continuation' : not supported"))
+        return false;
+    g_autofree char *joined = join_lines(attempt->text);
+    attempt->joined_lines = true;
+    return sc_glslang_compile(attempt->source, joined, dialect, attempt->compiled, g_string_truncate(log, 0));
+}
+
+static bool retry_as_desktop(Attempt *attempt, ScResult *outcome, GString *log)
 {
     static const int versions[] = {120, 130};
-    for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(versions) && !sc_glsl_version(attempt->text); i++) {
         g_autoptr(GString) said = g_string_new("");
-        if (!sc_glslang_compile(source, sc_source_text(source), (ScDialect){SC_API_OPENGLES, versions[i]}, compiled,
-                                said))
+        if (!try_dialect(attempt, (ScDialect){.api = SC_API_OPENGLES, .version = versions[i]}, said))
             continue;
-        if (states_precision(compiled->preprocessed))
+        if (states_precision(attempt->compiled->preprocessed))
             return false;
         g_autofree char *sentence = g_strdup_printf(
-            "It has no #version and is not valid ESSL 1.00, so it was read as desktop GLSL %d.", versions[i]);
+            "with no #version it is not valid ESSL 1.00, so it was read as desktop GLSL %d", versions[i]);
         sc_texts_add(outcome->adjustments, sentence);
         g_string_assign(log, said->str);
         return true;
     }
     return false;
+}
+
+/* Many builds have their compiler number the inputs, outputs and bindings. */
+static bool retry_with_locations(Attempt *attempt, ScResult *outcome, GString *log)
+{
+    if (!strstr(log->str, "requires location") && !strstr(log->str, "layout(binding=X)"))
+        return false;
+    const ScDialect dialect = {.api = SC_API_VULKAN, .version = 100, .assigns_locations = true};
+    if (!try_dialect(attempt, dialect, g_string_truncate(log, 0)))
+        return false;
+    sc_texts_add(outcome->adjustments,
+                 "the locations and bindings that Vulkan needs were assigned where it gives none");
+    return true;
 }
 
 /* glslang would say so too, but on stdout, and it would spoil its tables for the shaders that follow. */
@@ -112,15 +179,18 @@ bool sc_compile_glsl(const ScSource *source, ScCompiled *compiled, ScResult *out
 {
     if (is_too_old(source, outcome))
         return false;
-    const char *text = sc_source_text(source);
-    const bool is_vulkan = source->api == SC_API_VULKAN;
+    g_autofree char *disarmed = disarm_includes(sc_source_text(source));
+    Attempt attempt = {.source = source, .text = disarmed ? disarmed : sc_source_text(source), .compiled = compiled};
+    const ScDialect dialect = {.api = source->api == SC_API_VULKAN ? SC_API_VULKAN : SC_API_OPENGLES, .version = 100};
     g_autoptr(GString) log = g_string_new("");
-    const ScDialect dialect = {is_vulkan ? SC_API_VULKAN : SC_API_OPENGLES, 100};
-    const bool is_compiled = sc_glslang_compile(source, text, dialect, compiled, log) ||
-                             (!is_vulkan && !sc_glsl_version(text) && retry_as_desktop(source, compiled, outcome, log));
-    if (is_compiled)
-        add_messages(outcome, log->str, "WARNING: ", SC_SEVERITY_WARNING);
-    else
+    if (!try_dialect(&attempt, dialect, log) &&
+        !(dialect.api == SC_API_VULKAN ? retry_with_locations : retry_as_desktop)(&attempt, outcome, log)) {
         refuse(outcome, log->str);
-    return is_compiled;
+        return false;
+    }
+    if (attempt.joined_lines)
+        sc_texts_add(outcome->adjustments,
+                     "lines that end in a backslash were joined, which its version leaves to the driver");
+    add_messages(outcome, log->str, "WARNING: ", SC_SEVERITY_WARNING);
+    return true;
 }

@@ -9,6 +9,7 @@ typedef enum {
     FETCH_COLOUR = 1 << 1,
     FETCH_DEPTH = 1 << 2,
     LOCAL_STORAGE = 1 << 3,
+    YUV = 1 << 4, /* glslang knows this extension, but not its layout qualifier */
 } Feature;
 
 static const struct {
@@ -49,12 +50,6 @@ static int extension_at(const char *text)
     return SC_UNKNOWN;
 }
 
-static void overwrite(char *text, const char *replacement)
-{
-    while (*replacement)
-        *text++ = *replacement++;
-}
-
 char *sc_extensions_hide(const char *text, GString *preamble)
 {
     char *hidden = NULL;
@@ -65,12 +60,12 @@ char *sc_extensions_hide(const char *text, GString *preamble)
         if (!hidden)
             hidden = g_strdup(text);
         char *name = hidden + (at - text), *before = name;
-        overwrite(name, "SC");
+        sc_glsl_overwrite(name, "SC");
         while (before > hidden && (before[-1] == ' ' || before[-1] == '\t'))
             before--;
         const size_t length = strlen("extension");
         if ((size_t)(before - hidden) >= length && g_str_has_prefix(before - length, "extension"))
-            overwrite(before - length, "pragma   ");
+            sc_glsl_overwrite(before - length, "pragma   ");
     }
     for (size_t i = 0; hidden && i < G_N_ELEMENTS(extensions); i++)
         g_string_append_printf(preamble, "#define SC%s 1\n", extensions[i].name);
@@ -80,7 +75,7 @@ char *sc_extensions_hide(const char *text, GString *preamble)
 static Feature enabled_features(const char *preprocessed)
 {
     static const char pragma[] = "#pragma SC";
-    unsigned features = 0;
+    unsigned features = strstr(preprocessed, "#extension GL_EXT_YUV_target") ? YUV : NOTHING;
     for (const char *at = strstr(preprocessed, pragma); at; at = strstr(at + 1, pragma)) {
         const char *name = at + strlen(pragma);
         const int extension = extension_at(name);
@@ -98,6 +93,9 @@ typedef struct {
 
 static void replace(Rewrite *rewrite, const ScGlslToken *token, const char *text)
 {
+    /* Only nonsense has two rewrites meet, and glslang will refuse that. */
+    if (token->text < rewrite->copied)
+        return;
     g_string_append_len(rewrite->out, rewrite->copied, token->text - rewrite->copied);
     g_string_append(rewrite->out, text);
     rewrite->copied = token->text + token->length;
@@ -156,54 +154,64 @@ static const ScGlslToken *lower_local_storage(Rewrite *rewrite, const ScGlslToke
     return end;
 }
 
-/* A use becomes the name of a global. A redeclaration, which sets the precision, declares that global itself. */
+/* A use becomes the name of a uniform. A redeclaration, which sets the precision, declares a global instead. */
 static void lower_fetch(Rewrite *rewrite, const ScGlslToken *token, size_t fetch, bool is_declaration,
                         GString *preamble)
 {
     g_autofree char *name = g_strconcat(SC_STAND_IN, fetches[fetch].name + strlen("gl_"), NULL);
     if (!sc_texts_has(rewrite->tile_names, name) && !is_declaration)
-        g_string_append_printf(preamble, "%s %s %s%s;\n", fetches[fetch].feature == FETCH_DEPTH ? "highp" : "mediump",
-                               fetches[fetch].type, name, fetches[fetch].size);
+        g_string_append_printf(preamble, "uniform %s %s %s%s;\n",
+                               fetches[fetch].feature == FETCH_DEPTH ? "highp" : "mediump", fetches[fetch].type, name,
+                               fetches[fetch].size);
     sc_texts_add(rewrite->tile_names, name);
     replace(rewrite, token, name);
 }
 
-/* `layout(noncoherent)`, or that word among others. */
-static const ScGlslToken *drop_noncoherent(Rewrite *rewrite, const ScGlslToken *token)
+static bool is_unknown_qualifier(const ScGlslToken *token, Feature features)
 {
-    if (sc_glsl_token_is(token, "layout") && *token[1].text == '(' && sc_glsl_token_is(token + 2, "noncoherent") &&
-        *token[3].text == ')')
-        return drop_layout(rewrite, token);
-    const bool is_first = sc_glsl_token_is(token, "noncoherent") && *token[1].text == ',';
-    if (!is_first && !(*token->text == ',' && sc_glsl_token_is(token + 1, "noncoherent")))
-        return token;
-    replace(rewrite, token, "");
-    replace(rewrite, token + 1, "");
-    return token + 1;
+    return (features & FETCH && sc_glsl_token_is(token, "noncoherent")) ||
+           (features & YUV && sc_glsl_token_is(token, "yuv"));
 }
 
-char *sc_extensions_lower(const char *preprocessed, GString *preamble, GPtrArray *tile_names)
+/* Takes such a word out of `layout(...)`, with its comma or, if it is alone, with all the rest. */
+static void drop_qualifier(Rewrite *rewrite, const ScGlslToken *layout, Feature features)
+{
+    for (const ScGlslToken *token = layout + 1; token->length && *token->text != ')'; token++) {
+        if (!is_unknown_qualifier(token, features))
+            continue;
+        const ScGlslToken *first = *token[-1].text == ',' ? token - 1 : token;
+        const bool is_alone = first == token && *token[1].text != ',';
+        const ScGlslToken *last = first[1].length ? first + 1 : first;
+        for (const ScGlslToken *dropped = is_alone ? layout : first; dropped <= last; dropped++)
+            replace(rewrite, dropped, " ");
+        return;
+    }
+}
+
+char *sc_extensions_lower(const char *preprocessed, int version, GString *preamble, GPtrArray *tile_names)
 {
     const Feature features = enabled_features(preprocessed);
     if (!features)
         return NULL;
     g_autoptr(GArray) tokens = sc_glsl_tokens(preprocessed);
     Rewrite rewrite = {.out = g_string_new(""), .copied = preprocessed, .tile_names = tile_names};
+    /* From ESSL 3.00 on, `inout` takes the place of gl_LastFragData. */
+    const Feature built_in = version == 100 ? features : features & ~(unsigned)FETCH;
     int depth = 0;
     const ScGlslToken *first = &g_array_index(tokens, ScGlslToken, 0);
     for (const ScGlslToken *token = first; token->length; token++) {
         const char mark = *token->text;
         depth += (mark == '(' || mark == '{') - (mark == ')' || mark == '}');
         for (size_t i = 0; i < G_N_ELEMENTS(fetches); i++)
-            if (features & fetches[i].feature && sc_glsl_token_is(token, fetches[i].name))
+            if (built_in & fetches[i].feature && sc_glsl_token_is(token, fetches[i].name))
                 lower_fetch(&rewrite, token, i, token > first && sc_glsl_token_is(token - 1, fetches[i].type),
                             preamble);
         if (features & FETCH && depth == 0 && sc_glsl_token_is(token, "inout"))
             lower_inout(&rewrite, token);
         else if (features & LOCAL_STORAGE && is_local_storage(token))
             token = lower_local_storage(&rewrite, token);
-        else if (features & FETCH)
-            token = drop_noncoherent(&rewrite, token);
+        else if (features & (FETCH | YUV) && sc_glsl_token_is(token, "layout"))
+            drop_qualifier(&rewrite, token, features);
     }
     return g_string_free(g_string_append(rewrite.out, rewrite.copied), false);
 }

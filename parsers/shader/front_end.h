@@ -32,9 +32,12 @@ GArray *sc_glsl_tokens(const char *preprocessed);
 bool sc_glsl_token_is(const ScGlslToken *token, const char *text);
 bool sc_glsl_token_is_word(const ScGlslToken *token);
 
+/* Copies `replacement` over the start of `text`, without its NUL. */
+void sc_glsl_overwrite(char *text, const char *replacement);
+
 /* extensions.c: Mali's extensions that glslang lacks. Each returns NULL if there is nothing to change. */
 
 /* Turns their `#extension` lines into pragmas, and adds their macros to `preamble`. */
 char *sc_extensions_hide(const char *text, GString *preamble);
 /* Rewrites the uses of those that are enabled, and adds what that needs to `preamble`. */
-char *sc_extensions_lower(const char *preprocessed, GString *preamble, GPtrArray *tile_names);
+char *sc_extensions_lower(const char *preprocessed, int version, GString *preamble, GPtrArray *tile_names);

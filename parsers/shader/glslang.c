@@ -74,10 +74,10 @@ static void add_defines(GString *preamble, const GPtrArray *defines)
 }
 
 /* The shader points at `input` and `preamble` until it is parsed. */
-static glslang_shader_t *preprocess(const glslang_input_t *input, const char *preamble, GString *log)
+static glslang_shader_t *preprocess(const glslang_input_t *input, int options, const char *preamble, GString *log)
 {
     g_autoptr(glslang_shader_t) shader = glslang_shader_create(input);
-    glslang_shader_set_options(shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
+    glslang_shader_set_options(shader, options);
     glslang_shader_set_preamble(shader, preamble);
     if (glslang_shader_preprocess(shader, input))
         return g_steal_pointer(&shader);
@@ -117,6 +117,49 @@ static void add_default_layouts(GString *preamble, ScDialect dialect, const char
         g_string_append(preamble, "layout(std430) buffer;\n");
 }
 
+/* glslang crashes on ftransform(), and has GL_EXT_YUV_target's sampler but not its conversions. Those are a matrix and
+ * an offset, whose values do not change the cost, so BT.601's stand for every standard's. */
+static void add_missing_functions(GString *preamble, ScDialect dialect, const char *text)
+{
+    if (!sc_glsl_version_is_es(dialect.version) && strstr(text, "ftransform()"))
+        g_string_append(preamble, "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n");
+    if (strstr(text, "#extension GL_EXT_YUV_target"))
+        g_string_append(
+            preamble, "#define yuvCscStandardEXT int\n"
+                      "#define itu_601 0\n"
+                      "#define itu_601_full_range 1\n"
+                      "#define itu_709 2\n"
+                      "#define rgb_2_yuv(c, standard) "
+                      "(mat3(.257, -.148, .439, .504, -.291, -.368, .098, .439, -.071) * (c) + vec3(.0625, .5, .5))\n"
+                      "#define yuv_2_rgb(c, standard) "
+                      "(mat3(1.164, 1.164, 1.164, 0, -.392, 2.017, 1.596, -.813, 0) * ((c) - vec3(.0625, .5, .5)))\n");
+}
+
+/* glslang expands __VERSION__ but says that it is not defined, so such a test is made of another macro. */
+static char *define_version_macro(const char *text, GString *preamble)
+{
+    static const char name[] = "__VERSION__";
+    char *changed = NULL;
+    for (const char *at = strstr(text, name); at; at = strstr(at + 1, name)) {
+        const char *end = at;
+        while (end > text && strchr(" \t(", end[-1]))
+            end--;
+        const char *word = end;
+        while (word > text && (g_ascii_isalnum(word[-1]) || word[-1] == '_'))
+            word--;
+        const ScGlslToken before = {.text = word, .length = (int)(end - word)};
+        if (!sc_glsl_token_is(&before, "defined") && !sc_glsl_token_is(&before, "ifdef") &&
+            !sc_glsl_token_is(&before, "ifndef"))
+            continue;
+        if (!changed) {
+            changed = g_strdup(text);
+            g_string_append(preamble, "#define SC_VERSION_\n");
+        }
+        sc_glsl_overwrite(changed + (at - text), "SC_VERSION_");
+    }
+    return changed;
+}
+
 bool sc_glslang_compile(const ScSource *source, const char *text, ScDialect dialect, ScCompiled *compiled, GString *log)
 {
     g_autoptr(GString) macros = g_string_new("");
@@ -126,9 +169,13 @@ bool sc_glslang_compile(const ScSource *source, const char *text, ScDialect dial
     glslang_input_t input = describe(source->stage, dialect);
     dialect.version = stated ? stated : dialect.version;
     const bool is_gles = dialect.api != SC_API_VULKAN && sc_glsl_version_is_es(dialect.version);
+    g_autofree char *versioned = define_version_macro(text, macros);
+    text = versioned ? versioned : text;
     g_autofree char *hidden = is_gles ? sc_extensions_hide(text, macros) : NULL;
     input.code = hidden ? hidden : text;
-    g_autoptr(glslang_shader_t) shader = preprocess(&input, macros->str, log);
+    const int options =
+        dialect.assigns_locations ? GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS : 0;
+    g_autoptr(glslang_shader_t) shader = preprocess(&input, options, macros->str, log);
     if (!shader)
         return false;
     sc_set_text(&compiled->preprocessed, glslang_shader_get_preprocessed_code(shader));
@@ -136,16 +183,22 @@ bool sc_glslang_compile(const ScSource *source, const char *text, ScDialect dial
     compiled->has_precision = is_gles || dialect.api == SC_API_VULKAN;
 
     g_ptr_array_set_size(compiled->tile_names, 0);
-    g_autofree char *lowered = hidden && source->stage == SC_STAGE_FRAGMENT
-                                   ? sc_extensions_lower(compiled->preprocessed, declarations, compiled->tile_names)
-                                   : NULL;
+    g_autofree char *lowered =
+        is_gles && source->stage == SC_STAGE_FRAGMENT
+            ? sc_extensions_lower(compiled->preprocessed, dialect.version, declarations, compiled->tile_names)
+            : NULL;
     if (lowered) {
         g_clear_pointer(&shader, glslang_shader_delete);
         input.code = lowered;
-        if (!(shader = preprocess(&input, "", log)))
+        if (!(shader = preprocess(&input, options, "", log)))
             return false;
     }
+    if (strstr(compiled->preprocessed, "#extension GL_ARB_bindless_texture")) {
+        g_string_append(log, SC_GLSLANG_GAP "bindless textures\n");
+        return false;
+    }
     add_default_layouts(declarations, dialect, compiled->preprocessed);
+    add_missing_functions(declarations, dialect, compiled->preprocessed);
     glslang_shader_set_preamble(shader, declarations->str);
     const bool is_parsed = glslang_shader_parse(shader, &input);
     g_string_append(log, glslang_shader_get_info_log(shader));

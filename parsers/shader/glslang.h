@@ -8,7 +8,8 @@
 
 typedef struct {
     ScApi api;
-    int version; /* for text that has no #version */
+    int version;            /* for text that has no #version */
+    bool assigns_locations; /* and bindings, where Vulkan GLSL leaves them out */
 } ScDialect;
 
 /* Fills in `compiled`, and adds what glslang said to `log`. */

@@ -8,6 +8,20 @@ static const ScType *result_type(ScBuilder *b)
     return sc_type_of(b, b->instruction->type);
 }
 
+/* A bool has no precision, so SPIR-V does not say what a comparison is made at. */
+static ScPrecision comparison_precision(const ScValue *comparison)
+{
+    ScPrecision precision = SC_PRECISION_HIGH;
+    for (int i = 0; i < comparison->arg_count; i++) {
+        if (comparison->args[i]->op == SC_OP_CONSTANT)
+            continue;
+        precision = comparison->args[i]->precision;
+        if (precision == SC_PRECISION_HIGH)
+            break;
+    }
+    return precision;
+}
+
 /* An operation on the operands from word `first` on. */
 static ScValue *emit_operands(ScBuilder *b, ScOp op, int first)
 {
@@ -15,6 +29,8 @@ static ScValue *emit_operands(ScBuilder *b, ScOp op, int first)
     for (int i = 0; i < value->arg_count; i++)
         value->args[i] = sc_visible(b, sc_operand(b, first + i));
     g_ptr_array_add(b->pending, value);
+    if (op >= SC_OP_EQUAL && op <= SC_OP_GREATER_EQUAL)
+        value->precision = comparison_precision(value);
     return value;
 }
 

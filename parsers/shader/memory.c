@@ -233,8 +233,12 @@ const ScValue *sc_load(ScBuilder *b, const ScPointer *pointer)
     const ScValue *value = sc_read_slots(b, rest.type, rest.slot);
     for (int i = 0; i < rest.length; i++) {
         value = sc_extract(b, value, rest.path[i]);
-        if (value->op == SC_OP_EXTRACT && sc_constant_index(rest.path[i]) == SC_UNKNOWN && has_slot(b, rest.slot))
-            sc_node(value)->value.variable = g_array_index(b->slots, ScSlot, rest.slot).variable;
+        if (value->op != SC_OP_EXTRACT || sc_constant_index(rest.path[i]) != SC_UNKNOWN || !has_slot(b, rest.slot))
+            continue;
+        const ScSlot *slot = &g_array_index(b->slots, ScSlot, rest.slot);
+        sc_node(value)->value.variable = slot->variable;
+        if (value->args[0]->op == SC_OP_CONSTANT)
+            sc_node(value)->value.precision = sc_decor_precision(sc_module_decor(b->module, b->instruction->result));
     }
     const ScValue *regrouped = sc_regroup(b, value, value->type, (const uint8_t[]){0, 1, 2, 3});
     return regrouped ? regrouped : value;

@@ -9,9 +9,29 @@ const char *sc_opcode_name(SpvOp opcode)
     return spvOpcodeString(opcode);
 }
 
-/* What the validator says of a module that is newer than it is. */
-static bool is_too_new(const char *complaint)
+enum { HEADER_WORDS = 5 };
+
+/* The index of the first instruction with this opcode at or after the one at `at`, or `count`. */
+static size_t find(const uint32_t *words, size_t count, size_t at, SpvOp opcode)
 {
+    while (at < count && (words[at] & SpvOpCodeMask) != opcode)
+        at += MAX(words[at] >> SpvWordCountShift, 1);
+    return MIN(at, count);
+}
+
+/* The validator refuses a source language that it has not heard of, such as Slang, though that changes nothing. */
+static void forget_source_language(uint32_t *words, size_t count)
+{
+    for (size_t at = find(words, count, HEADER_WORDS, SpvOpSource); at + 1 < count;
+         at = find(words, count, at + MAX(words[at] >> SpvWordCountShift, 1), SpvOpSource))
+        words[at + 1] = SpvSourceLanguageUnknown;
+}
+
+/* Whether the validator's complaint may be of something that is newer than it is. */
+static bool is_too_new(const char *complaint, const uint32_t *words, size_t count)
+{
+    if (g_str_has_prefix(complaint, "Invalid opcode"))
+        return find(words, count, HEADER_WORDS, SpvOpExtension) < count;
     return g_str_has_prefix(complaint, "Invalid capability operand") ||
            g_str_has_prefix(complaint, "Invalid SPIR-V binary version") ||
            g_str_has_prefix(complaint, "Invalid extended instruction import");
@@ -29,7 +49,7 @@ static bool validate(const uint32_t *words, size_t count, ScResult *outcome)
     if (!is_valid) {
         const char *said = diagnostic ? diagnostic->error : "no reason was given";
         g_autofree char *complaint = g_utf8_make_valid(said, (gssize)strcspn(said, "\n"));
-        if (is_too_new(complaint)) {
+        if (is_too_new(complaint, words, count)) {
             sc_result_refuse(outcome, SC_STATUS_UNSUPPORTED, "the module is newer than this build's SPIRV-Tools: %s",
                              complaint);
         } else {
@@ -59,5 +79,6 @@ bool sc_accept_spirv(const ScSource *source, ScCompiled *compiled, ScResult *out
     if (words[0] == GUINT32_SWAP_LE_BE(SpvMagicNumber))
         for (size_t i = 0; i < count; i++)
             words[i] = GUINT32_SWAP_LE_BE(words[i]);
+    forget_source_language(words, count);
     return validate(words, count, outcome);
 }

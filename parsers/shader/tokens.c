@@ -33,3 +33,9 @@ bool sc_glsl_token_is_word(const ScGlslToken *token)
 {
     return g_ascii_isalpha(*token->text) || *token->text == '_';
 }
+
+void sc_glsl_overwrite(char *text, const char *replacement)
+{
+    while (*replacement)
+        *text++ = *replacement++;
+}
