@@ -222,6 +222,7 @@ ScGraph *sc_graph_from_spirv(const ScSource *source, const ScCompiled *compiled,
         sc_result_refuse(outcome, b.is_users_fault ? SC_STATUS_ERROR : SC_STATUS_UNSUPPORTED, "%s", failure);
         return NULL;
     }
+    sc_repair_precision(graph);
     sc_find_facts(graph);
     sc_count_trips(graph);
     sc_find_declarations(graph);

@@ -200,8 +200,9 @@ bool sc_run_function(ScBuilder *b, const ScInstruction *first_label, const ScTyp
 bool sc_inline_call(ScBuilder *b);
 void sc_run_entry_point(ScBuilder *b, uint32_t function);
 
-/* layout.c, facts.c and trips.c, in the order that they run on the finished tree. */
+/* layout.c, precision.c, facts.c and trips.c, in the order that they run on the finished tree. */
 void sc_lay_out(ScBuilder *b);
+void sc_repair_precision(ScGraph *graph);
 void sc_find_facts(ScGraph *graph);
 void sc_count_trips(ScGraph *graph);
 
