@@ -123,6 +123,15 @@ static void lower_inout(Rewrite *rewrite, const ScGlslToken *token)
             add_tile_name(rewrite, token);
 }
 
+static const ScGlslToken *after_layout(const ScGlslToken *token)
+{
+    if (!sc_glsl_token_is(token, "layout"))
+        return token;
+    while (token->length && *token->text != ')')
+        token++;
+    return token->length ? token + 1 : token;
+}
+
 static bool is_local_storage(const ScGlslToken *token)
 {
     return sc_glsl_token_is(token, "__pixel_localEXT") || sc_glsl_token_is(token, "__pixel_local_inEXT") ||
@@ -130,8 +139,9 @@ static bool is_local_storage(const ScGlslToken *token)
 }
 
 /* A block with an instance name becomes a global struct, and one without becomes a global for each member. */
-static const ScGlslToken *lower_local_storage(Rewrite *rewrite, const ScGlslToken *keyword)
+static const ScGlslToken *lower_local_storage(Rewrite *rewrite, const ScGlslToken *first)
 {
+    const ScGlslToken *keyword = is_local_storage(first) ? first : drop_layout(rewrite, first) + 1;
     const ScGlslToken *end = keyword;
     while (end->length && *end->text != '}')
         end++;
@@ -208,7 +218,7 @@ char *sc_extensions_lower(const char *preprocessed, int version, GString *preamb
                             preamble);
         if (features & FETCH && depth == 0 && sc_glsl_token_is(token, "inout"))
             lower_inout(&rewrite, token);
-        else if (features & LOCAL_STORAGE && is_local_storage(token))
+        else if (features & LOCAL_STORAGE && is_local_storage(after_layout(token)))
             token = lower_local_storage(&rewrite, token);
         else if (features & (FETCH | YUV) && sc_glsl_token_is(token, "layout"))
             drop_qualifier(&rewrite, token, features);

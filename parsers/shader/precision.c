@@ -43,7 +43,8 @@ void sc_repair_precision(ScGraph *graph)
         return;
     g_autofree Mark *marks = g_new0(Mark, graph->values->len);
     SC_EACH (ScValue, value, graph->values) {
-        marks[value->id] = follows_operands(value) ? repair(value, marks) : (Mark){.is_qualified = value->block != NULL};
+        marks[value->id] =
+            follows_operands(value) ? repair(value, marks) : (Mark){.is_qualified = value->block != NULL};
         marks[value->id].is_qualified &= value->type->base != SC_BASE_BOOL;
     }
 }
