@@ -225,6 +225,10 @@ ScGraph *sc_graph_from_spirv(const ScSource *source, const ScCompiled *compiled,
     sc_repair_precision(graph);
     sc_find_facts(graph);
     sc_count_trips(graph);
-    sc_find_declarations(graph);
+    if (graph->preprocessed) {
+        g_autoptr(GArray) tokens = sc_glsl_tokens(graph->preprocessed);
+        sc_find_declarations(graph, tokens);
+        sc_find_branch_lines(graph, tokens);
+    }
     return g_steal_pointer(&graph);
 }

@@ -69,11 +69,8 @@ static int find_line(const Scan *scan, const ScVariable *variable)
     return g_array_index(lines, int, i);
 }
 
-void sc_find_declarations(ScGraph *graph)
+void sc_find_declarations(ScGraph *graph, const GArray *tokens)
 {
-    if (!graph->preprocessed)
-        return;
-    g_autoptr(GArray) tokens = sc_glsl_tokens(graph->preprocessed);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     Scan scan = {.lines = lines, .list_brackets = SC_UNKNOWN};
     for (guint i = 1; i + 1 < tokens->len; i++) {

@@ -18,9 +18,6 @@ bool sc_compile_glsl(const ScSource *source, ScCompiled *compiled, ScResult *out
 bool sc_accept_spirv(const ScSource *source, ScCompiled *compiled, ScResult *outcome);
 ScGraph *sc_graph_from_spirv(const ScSource *source, const ScCompiled *compiled, ScResult *outcome);
 
-/* Sets each variable's line. Until then, a function's variable holds a line at or after its declaration. */
-void sc_find_declarations(ScGraph *graph);
-
 /* A word, a number or one other character of preprocessed GLSL. Directives are left out. */
 typedef struct {
     const char *text; /* "" for the token that ends the list */
@@ -31,6 +28,10 @@ typedef struct {
 GArray *sc_glsl_tokens(const char *preprocessed);
 bool sc_glsl_token_is(const ScGlslToken *token, const char *text);
 bool sc_glsl_token_is_word(const ScGlslToken *token);
+
+/* Sets each variable's line. Until then, a function's variable holds a line at or after its declaration. */
+void sc_find_declarations(ScGraph *graph, const GArray *tokens);
+void sc_find_branch_lines(ScGraph *graph, const GArray *tokens);
 
 /* Copies `replacement` over the start of `text`, without its NUL. */
 void sc_glsl_overwrite(char *text, const char *replacement);

@@ -14,6 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     g_ptr_array_add(variables, &local);
-    sc_find_declarations(&(ScGraph){.preprocessed = text, .variables = variables, .values = values});
+    g_autoptr(GArray) tokens = sc_glsl_tokens(text);
+    ScGraph graph = {.variables = variables, .values = values};
+    sc_find_declarations(&graph, tokens);
+    sc_find_branch_lines(&graph, tokens);
     return 0;
 }

@@ -57,7 +57,7 @@ static const char declarations[] = "#version 310 es\n"
                                    "void main() {\n"
                                    "    float t = shade(uv.x);\n"
                                    "    colour = tints[2] * shade(t) + tints[which].y;\n"
-                                   "    gl_FragDepth = gl_FragCoord.z; }\n";
+                                   "    colour.a = gl_FragCoord.z; }\n";
 
 TEST(variables_have_kinds_lines_and_precision)
 {
@@ -73,7 +73,7 @@ TEST(variables_have_kinds_lines_and_precision)
         {"colour", SC_VARIABLE_OUTPUT, 7, SC_PRECISION_HIGH},
         {"shade", SC_VARIABLE_RESULT, 8, SC_PRECISION_MEDIUM},
         {"level", SC_VARIABLE_PARAMETER, 9, SC_PRECISION_MEDIUM},
-        {"gl_FragDepth", SC_VARIABLE_OUTPUT, SC_UNKNOWN, SC_PRECISION_HIGH},
+        {"gl_FragCoord", SC_VARIABLE_INPUT, SC_UNKNOWN, SC_PRECISION_HIGH},
     };
     g_autoptr(ScGraph) graph = graph_of(declarations, SC_STAGE_FRAGMENT, SC_API_OPENGLES);
     REQUIRE(graph);
@@ -133,6 +133,20 @@ TEST(an_operation_has_the_highest_precision_of_its_operands)
     }
 }
 
+TEST(a_branch_on_a_flag_has_its_own_line)
+{
+    g_autoptr(ScGraph) graph = graph_of("uniform bool flip; attribute vec4 p; void main() {\n"
+                                        "    gl_Position = p;\n"
+                                        "\n"
+                                        "    if (flip)\n"
+                                        "        gl_Position = -p;\n"
+                                        "}\n",
+                                        SC_STAGE_VERTEX, SC_API_OPENGLES);
+    REQUIRE(graph);
+    CHECK_INT(graph_value(graph, SC_OP_IF, NULL)->line, 4);
+    CHECK_INT(graph_value(graph, SC_OP_LOAD, "flip")->line, 4);
+}
+
 TEST(texture_operands_have_roles)
 {
     g_autoptr(ScGraph) graph = graph_of(
@@ -152,7 +166,7 @@ TEST(texture_operands_have_roles)
     CHECK(shadow->reference && !shadow->lod && !shadow->bias);
     CHECK(shadow->dx->swizzle[0] == 0 && shadow->dy->swizzle[0] == 2 && shadow->offset->constant[1] == 2);
     CHECK(fetch->texture->type->dimension == SC_DIM_3D && fetch->texture->lod->constant[0] == 2);
-    CHECK(sc_value_is_16_bit(fetch) && !sc_value_is_16_bit(sample));
+    CHECK(sc_value_is_16_bit(fetch) && !sc_value_is_16_bit(shadow->coordinate));
 }
 
 TEST(compute_memory)
