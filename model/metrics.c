@@ -8,6 +8,7 @@
 #define DIPS "Cycles outside the tripipe"
 #define NEURAL_UNITS "Neural accelerator units (share of its active cycles; they overlap)"
 #define NEURAL "Neural accelerator"
+#define FRAME "Cycles in a frame (units: all shader cores together)"
 #define DEVICE "Device"
 
 // clang-format off
@@ -31,6 +32,12 @@
     X(bytes_per_frame,           MEMORY,       "traffic in a frame",                BYTES) \
     X(read_stall_rate,           MEMORY,       "read stalls",                       SHARE) \
     X(write_stall_rate,          MEMORY,       "write stalls",                      SHARE) \
+    X(fragment_cycles_per_frame,    FRAME,     "fragment queue",                    CYCLES) \
+    X(nonfragment_cycles_per_frame, FRAME,     "non-fragment queue",                CYCLES) \
+    X(arithmetic_cycles_per_frame,  FRAME,     "arithmetic",                        CYCLES) \
+    X(load_store_cycles_per_frame,  FRAME,     "load/store",                        CYCLES) \
+    X(varying_cycles_per_frame,     FRAME,     "varying",                           CYCLES) \
+    X(texture_cycles_per_frame,     FRAME,     "texture",                           CYCLES) \
     X(sampling_ramps,            DIPS,         "sampling ramps (harmless)",         COUNT) \
     X(handover_gaps,             DIPS,         "handover gaps",                     COUNT) \
     X(handover_share,            DIPS,         "busy time lost in handover gaps",   SHARE) \
@@ -65,6 +72,14 @@ const ScMetric sc_capture_metrics[] = {METRICS(AS_ROW) {0}};
 static const char *const names[] = {METRICS(AS_NAME) NULL};
 // clang-format on
 
+const ScUnitMetrics sc_unit_metrics[] = {
+    {"A", "arithmetic", "arithmetic_load", "arithmetic_cycles", "arithmetic_cycles_per_frame"},
+    {"LS", "load/store", "load_store_load", "load_store_cycles", "load_store_cycles_per_frame"},
+    {"V", "varying", "varying_load", "varying_cycles", "varying_cycles_per_frame"},
+    {"T", "texture", "texture_load", "texture_cycles", "texture_cycles_per_frame"},
+    {0},
+};
+
 const char *const *sc_capture_metric_names(void)
 {
     return names;
@@ -76,13 +91,18 @@ const ScMetric *sc_metric_find(const char *name)
     return index < 0 ? NULL : &sc_capture_metrics[index];
 }
 
-static char *bytes_text(double bytes, const char *ending)
+static char *scaled_text(double value, const char *gap, const char *unit)
 {
     static const char *const prefixes[] = {"", "k", "M", "G", "T"};
     size_t prefix = 0;
-    for (; bytes >= 999.5 && prefix + 1 < G_N_ELEMENTS(prefixes); prefix++)
-        bytes /= 1000;
-    return g_strdup_printf("%.3g %sB%s", bytes, prefixes[prefix], ending);
+    for (; value >= 999.5 && prefix + 1 < G_N_ELEMENTS(prefixes); prefix++)
+        value /= 1000;
+    return g_strdup_printf("%.3g%s%s%s", value, gap, prefixes[prefix], unit);
+}
+
+char *sc_count_text(double count)
+{
+    return isnan(count) ? g_strdup("unknown") : scaled_text(count, "", "");
 }
 
 char *sc_metric_text(const ScMetric *metric, double value)
@@ -95,9 +115,11 @@ char *sc_metric_text(const ScMetric *metric, double value)
     case SC_METRIC_COUNT:
         return g_strdup_printf("%.0f", value);
     case SC_METRIC_BYTES:
-        return bytes_text(value, "");
+        return scaled_text(value, " ", "B");
     case SC_METRIC_BYTES_PER_S:
-        return bytes_text(value, "/s");
+        return scaled_text(value, " ", "B/s");
+    case SC_METRIC_CYCLES:
+        return sc_count_text(value);
     default:
         return g_strdup_printf("%.2f", value);
     }

@@ -12,6 +12,7 @@ typedef enum {
     SC_METRIC_COUNT,
     SC_METRIC_BYTES,
     SC_METRIC_BYTES_PER_S,
+    SC_METRIC_CYCLES,
 } ScMetricUnit;
 
 /* A figure of the diagnosis. Its formula is in parsers/capture/counters.yml. */
@@ -30,6 +31,19 @@ const ScMetric *sc_metric_find(const char *name);
 
 /* "92%", "2.04" or "2.88 GB/s"; "unknown" for NAN. */
 char *sc_metric_text(const ScMetric *metric, double value);
+
+/* "408M". */
+char *sc_count_text(double count);
+
+/* A unit as the compilers name it, and the names of its figures in a capture. */
+typedef struct {
+    const char *unit;
+    const char *label;
+    const char *load;      /* a metric */
+    const char *cycles;    /* a total */
+    const char *per_frame; /* a metric */
+} ScUnitMetrics;
+extern const ScUnitMetrics sc_unit_metrics[]; /* ends with a NULL unit */
 
 /* Why a metric is null. */
 typedef struct {
@@ -82,7 +96,8 @@ typedef struct {
     double frames;
     int rows;
     ScFigures *metrics; /* each of sc_capture_metrics */
-    ScFigures *totals;  /* the counters that the metrics rest on, summed over the range and over the shader cores */
+    ScFigures *totals;  /* the counters that the metrics rest on, summed over the range */
+    ScFigures *limits;  /* the thresholds that the rules in force set on metrics */
     GPtrArray *assumptions;
     GPtrArray *hints;     /* ScHint */
     GPtrArray *pressure;  /* what the rules found under pressure: "A", "LS", "V", "T" or SC_FRAGMENT_PRESSURE */

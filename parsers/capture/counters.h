@@ -1,0 +1,105 @@
+/* The table of counters, made ready for one GPU. counters.yml explains the table itself. */
+#pragma once
+
+#include "shadercost/exports.h"
+
+typedef struct {
+    char *name;
+    GPtrArray *cores;
+} ScGpuFamily;
+SC_DECLARE_RECORD(ScGpuFamily)
+
+typedef enum { SC_COUNTER_TOTAL, SC_COUNTER_MEAN, SC_COUNTER_PERCENT } ScCounterKind;
+
+typedef struct {
+    char *name;
+    char *since;
+    char *until;
+    GPtrArray *columns;
+    ScCounterKind kind;
+    char *weight;
+    char *formula;
+    char *note;
+    char *hint;
+} ScCounterEntry;
+SC_DECLARE_RECORD(ScCounterEntry)
+
+struct ScCounterFile {
+    GPtrArray *families; /* ScGpuFamily */
+    GPtrArray *summed_charts;
+    GPtrArray *counters; /* ScCounterEntry */
+};
+
+typedef struct ScQuantity ScQuantity;
+
+/* One way to get a quantity: from a column, else by a formula. */
+typedef struct {
+    const ScCounterEntry *entry;
+    GPtrArray *keys; /* of the entry's columns */
+    GArray *formula; /* ScStep, or NULL */
+    ScQuantity *weight;
+
+    bool is_bound;
+    double cell; /* in the current row, and the whole range's figure after sc_counters_close() */
+    double sum, count, weighted_sum, weight_sum;
+} ScWay;
+
+struct ScQuantity {
+    char *name;
+    GPtrArray *ways; /* ScWay, the preferred first */
+    double given;    /* wins over every way */
+
+    /* The last evaluation. */
+    uint64_t generation;
+    double value;
+    const ScWay *way;
+    bool is_measured; /* it rests on the export, not only on settings and constants */
+};
+
+typedef struct {
+    char *core;
+    GPtrArray *files;      /* ScCounterFile: the users', the last first, and then the built-in one */
+    GPtrArray *quantities; /* ScQuantity */
+    GHashTable *by_name;
+    GPtrArray *bound; /* the ScWay that have a column */
+    bool has_summed_chart;
+    uint64_t generation;
+} ScCounters;
+
+/* counters.c */
+ScCounters *sc_counters_new(const GPtrArray *extensions, const ScTarget *target, GError **error);
+void sc_counters_free(ScCounters *counters);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCounters, sc_counters_free)
+
+ScQuantity *sc_counters_find(const ScCounters *counters, const char *name);
+
+/* The way that reads this column, now bound; NULL if the table lacks the column or an earlier one gives the same. */
+ScWay *sc_counters_bind(ScCounters *counters, const char *column);
+
+/* formula.c */
+typedef enum { SC_PUSH, SC_READ, SC_ADD, SC_SUBTRACT, SC_MULTIPLY, SC_DIVIDE, SC_MAX, SC_MIN, SC_MOST } ScOperation;
+
+typedef struct {
+    ScOperation operation;
+    double number;
+    ScQuantity *quantity;
+} ScStep;
+
+#define SC_FORMULA_STACK 64
+
+/* The entry's formula as ScStep, in postfix order. */
+GArray *sc_formula_compile(const ScCounters *counters, const ScCounterEntry *entry, GError **error);
+
+/* evaluate.c */
+double sc_quantity_value(const ScCounters *counters, ScQuantity *quantity);
+double sc_counters_value(const ScCounters *counters, const char *name);
+void sc_counters_give(ScCounters *counters, const char *name, double value);
+
+/* Adds the cells of the bound ways to their sums. Until the cells change, quantities have this row's values. */
+void sc_counters_add_row(ScCounters *counters);
+
+/* From now on quantities have their values over all rows. */
+void sc_counters_close(ScCounters *counters);
+
+/* Fills the capture's metrics, totals and hints, and adds what was assumed on the way. */
+void sc_counters_conclude(ScCounters *counters, bool has_chart_titles, ScCapture *capture);

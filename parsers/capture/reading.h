@@ -1,0 +1,89 @@
+/* What the readers of captures share. A reader finds rows and cells; the rest is done for it. */
+#pragma once
+
+#include "parsers/capture/counters.h"
+#include "parsers/capture/csv.h"
+
+/* timeline.c: the few quantities that dips are found in, over time. */
+typedef enum {
+    SC_TRACK_GPU,
+    SC_TRACK_FRAGMENT_QUEUE,
+    SC_TRACK_NONFRAGMENT_QUEUE,
+    SC_TRACK_NEURAL_QUEUE,
+    SC_TRACK_CORE,
+    SC_TRACK_FRAGMENT,
+    SC_TRACK_NONFRAGMENT,
+    SC_TRACK_COUNT
+} ScTrack;
+
+typedef struct {
+    double from_s;
+    float cycles[SC_TRACK_COUNT]; /* after sc_timeline_close(): cycles a second, on one core */
+} ScBin;
+
+typedef struct {
+    ScQuantity *quantities[SC_TRACK_COUNT];
+    bool has[SC_TRACK_COUNT];
+    GArray *bins; /* ScBin */
+    size_t rows;
+    size_t rows_per_bin;
+    double end_s;
+} ScTimeline;
+
+void sc_timeline_init(ScTimeline *timeline, const ScCounters *counters);
+void sc_timeline_add(ScTimeline *timeline, const ScCounters *counters, double time_s);
+
+/* Gives the capture its series. */
+void sc_timeline_close(ScTimeline *timeline, const ScCounters *counters, ScCapture *capture);
+double sc_timeline_bin_end(const ScTimeline *timeline, size_t index);
+
+/* dips.c: gives the capture its dips, and the counters the metrics that sum them up. */
+void sc_dips_find(const ScTimeline *timeline, ScCounters *counters, ScCapture *capture);
+
+/* reading.c */
+typedef enum { SC_PEAK_GPU, SC_PEAK_CORE, SC_PEAK_UNIT, SC_PEAK_COUNT } ScPeak;
+
+typedef struct {
+    const ScTarget *target;
+    ScCsv *csv;
+    ScCounters *counters;
+    ScCapture *capture;
+    ScTimeline timeline;
+    GArray *columns; /* the bound ones */
+    ScQuantity *peaking[SC_PEAK_COUNT];
+    double peaks[SC_PEAK_COUNT]; /* the most cycles in one row */
+    size_t empty_cells;
+    bool has_chart_titles;
+    bool is_always_summed;
+} ScReading;
+
+void sc_reading_init(ScReading *reading, ScCounters *counters, ScCsv *csv, const ScTarget *target, const char *path);
+void sc_reading_clear(ScReading *reading);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScReading, sc_reading_clear)
+
+void sc_reading_assume(ScReading *reading, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* For a table with a column for each counter: binds the header's, and takes the current row's cells. */
+void sc_reading_bind_columns(ScReading *reading);
+void sc_reading_take_cells(ScReading *reading);
+
+/* Whether a row that starts at this time is between --from and --to. */
+bool sc_reading_wants(const ScReading *reading, double time_s);
+
+/* Counts the cells as a row. The time is NAN in an export that has none. */
+void sc_reading_add_row(ScReading *reading, double time_s);
+
+/* Refuses a file that gave no row or no counter. Its rows cover `first_s` to `end_s`, or those are NAN. */
+bool sc_reading_check(const ScReading *reading, double first_s, double end_s, GError **error);
+
+void sc_reading_conclude(ScReading *reading);
+
+typedef struct {
+    const char *name;
+    bool (*accepts)(const ScCsv *csv);
+    bool (*read)(ScReading *reading, GError **error);
+    bool has_time;
+} ScCaptureReader;
+
+extern const ScCaptureReader sc_reader_streamline, sc_reader_perfetto, sc_reader_frames, sc_reader_passes,
+    sc_reader_operators, sc_reader_totals;
