@@ -99,7 +99,7 @@ typedef struct {
     int units;          /* how many have it */
     int stages;         /* a bit for each ScStage */
 
-    bool is_opaque;     /* the analyses could not read some unit that is made from the file */
+    bool is_opaque;    /* the analyses could not read some unit that is made from the file */
     char *cause;       /* the text of `line`, if that is only the cause of what the finding points at */
     bool is_scattered; /* shaders point at different lines, so the finding moves to the cause */
 

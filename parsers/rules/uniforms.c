@@ -53,6 +53,13 @@ static void read_sign(Reader *reader, char sign)
     }
 }
 
+/* In a function only braces, directives and a line that starts with `uniform` matter. */
+static const char *skip_statements(const char *at)
+{
+    at += strcspn(at, "{}#\n");
+    return at + strspn(at, " \t\n");
+}
+
 GPtrArray *sc_uniform_names(const char *text)
 {
     g_autofree char *code = sc_source_blank_comments(text);
@@ -70,6 +77,8 @@ GPtrArray *sc_uniform_names(const char *text)
         if (!g_ascii_isspace(*at) && *at != '#')
             reader.last = *at;
         at += MAX(length, 1);
+        if (reader.body_braces > 0)
+            at = skip_statements(at);
     }
     sc_texts_sort(reader.names);
     for (guint i = reader.names->len; i-- > 1;) {

@@ -3,14 +3,14 @@
 
 #include "shadercost/sweep.h"
 
-/* The ledger changes what it is given. */
+/* The ledger changes the sightings that have a finding. */
 static ScSighting *copy_of(const ScSighting *sighting)
 {
+    if (!sighting->finding)
+        return sc_ref(sighting);
     ScSighting *copy = sc_clone(sighting);
-    if (sighting->finding) {
-        sc_unref(copy->finding);
-        copy->finding = sc_clone(sighting->finding);
-    }
+    sc_unref(copy->finding);
+    copy->finding = sc_clone(sighting->finding);
     return copy;
 }
 

@@ -210,6 +210,8 @@ ScSighting *sc_ledger_add(ScLedger *ledger, ScSighting *sighting)
         g_hash_table_add(ledger->sightings, sighting);
         return sighting;
     }
+    if (!kept->finding)
+        g_hash_table_add(ledger->sightings, kept = sc_clone(kept));
     merge(kept, sighting);
     sc_unref(sighting);
     return kept;

@@ -11,7 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLedger, sc_ledger_free)
 
 ScSighting *sc_sighting_new(ScSightingKind kind, const char *rule, const char *path, int line, const char *subject);
 
-/* Takes over `sighting`, which it may change, and returns the ledger's own record of that thing. */
+/* Takes over `sighting`, which it may change if it has a finding, and returns the ledger's own record of that thing. */
 ScSighting *sc_ledger_add(ScLedger *ledger, ScSighting *sighting);
 
 /* The records in a fixed order, with their lists sorted. */

@@ -135,7 +135,7 @@ static void point_at(ScSighter *sighter, ScFinding *finding, const char *shader,
     finding->snippet = snippet_at(sighter, place);
 }
 
-/* A new comment or a new indentation does not make a problem new. */
+/* A new comment, indentation or precision qualifier does not make a problem new. */
 static void identify(ScSighting *sighting, ScLocation place, const char *subject, const char *snippet)
 {
     sc_set_text(&sighting->path, place.path);
@@ -148,6 +148,9 @@ static void identify(ScSighting *sighting, ScLocation place, const char *subject
         if (!g_ascii_isspace(*at))
             g_string_append_c(essence, *at);
     }
+    static const char *const qualifiers[] = {"lowp", "mediump", "highp"};
+    for (size_t i = 0; i < G_N_ELEMENTS(qualifiers); i++)
+        g_string_replace(essence, qualifiers[i], "", 0);
     g_free(sighting->finding->fingerprint);
     sighting->finding->fingerprint = g_string_free(essence, FALSE);
 }

@@ -21,6 +21,20 @@ ScCandidate *sc_candidate_new(const ScSighting *problem)
     return candidate;
 }
 
+ScFinding *sc_candidate_finding(const ScCandidate *candidate)
+{
+    ScFinding *finding = sc_clone(candidate->problem->finding);
+    const ScProposal *first = candidate->proposals->pdata[0];
+    if (candidate->problem->is_scattered) {
+        const ScLocation place = sc_unit_locate(first->compiled->unit, first->observation->line);
+        sc_set_text(&finding->path, place.path);
+        finding->line = place.line;
+        sc_set_text(&finding->message, first->observation->message);
+    }
+    sc_set_text(&finding->no_patch, sc_obstacle_text(candidate->obstacle));
+    return finding;
+}
+
 void sc_candidate_free(ScCandidate *candidate)
 {
     GPtrArray *lists[] = {candidate->proposals, candidate->edits, candidate->affected, candidate->trials,
@@ -74,13 +88,12 @@ static ScObstacle objection_to(const ScCandidate *candidate, ScSighter *sighter,
 }
 
 /* False if an edit had to be left out that the others cannot do without. */
-static bool gather_from(ScCandidate *candidate, ScSighter *sighter, GHashTable *users, const GPtrArray *edits,
-                        bool is_chosen)
+static bool gather_from(ScCandidate *candidate, ScSighter *sighter, GHashTable *users, const GPtrArray *edits)
 {
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
     SC_EACH (ScFileEdit, edit, edits) {
         const bool stands_alone = edit->edit->subject != NULL;
-        if ((stands_alone && !is_chosen) || has_edit(candidate->edits, edit))
+        if (has_edit(candidate->edits, edit))
             continue;
         const ScObstacle obstacle =
             collides(candidate->edits, edit)
@@ -97,17 +110,14 @@ static bool gather_from(ScCandidate *candidate, ScSighter *sighter, GHashTable *
     return true;
 }
 
-bool sc_candidate_gather(ScCandidate *candidate, ScSighter *sighter, GHashTable *users, GHashTable *chosen)
+bool sc_candidate_gather(ScCandidate *candidate, ScSighter *sighter, GHashTable *users)
 {
-    if (candidate->problem->obstacle > SC_OBSTACLE_DIFFERS) {
-        candidate->obstacle = candidate->problem->obstacle;
-        return false;
-    }
+    if (candidate->problem->obstacle == SC_OBSTACLE_UNWRITABLE)
+        candidate->obstacle = SC_OBSTACLE_UNWRITABLE;
     SC_EACH (const ScProposal, proposal, candidate->proposals)
         g_hash_table_insert(candidate->edits_by_unit, (void *)proposal->compiled, proposal->edits);
     SC_EACH (const ScProposal, proposal, candidate->proposals) {
-        const bool is_chosen = g_hash_table_contains(chosen, proposal->compiled->unit->shader);
-        if (proposal->edits && !gather_from(candidate, sighter, users, proposal->edits, is_chosen))
+        if (proposal->edits && !gather_from(candidate, sighter, users, proposal->edits))
             return false;
     }
     g_autoptr(GPtrArray) paths = sc_edits_paths(candidate->edits);

@@ -17,9 +17,12 @@ typedef struct {
 ScCandidate *sc_candidate_new(const ScSighting *problem);
 void sc_candidate_free(ScCandidate *candidate);
 
-/* Settles the edits and the affected units. `users` maps a path to its ScCompiled list, and `chosen` is the set of
- * shaders that the user named. False if nothing is left, perhaps with an obstacle. */
-bool sc_candidate_gather(ScCandidate *candidate, ScSighter *sighter, GHashTable *users, GHashTable *chosen);
+/* The problem as this candidate's shaders have it. */
+ScFinding *sc_candidate_finding(const ScCandidate *candidate);
+
+/* Settles the edits and the affected units. `users` maps a path to its ScCompiled list. False if no edit is left,
+ * perhaps with an obstacle. */
+bool sc_candidate_gather(ScCandidate *candidate, ScSighter *sighter, GHashTable *users);
 
 /* Adds the ScJob records that the verdict needs. */
 void sc_candidate_prepare(ScCandidate *candidate, GPtrArray *jobs);

@@ -81,23 +81,32 @@ static int compare_candidates(const void *left, const void *right)
     return order ? order : g_strcmp0(a->subject, b->subject);
 }
 
+/* One header's default precision is one problem, but each shader's declarations are lowered on their own merits. */
+static char *candidate_key(const ScProposal *proposal)
+{
+    const GPtrArray *edits = proposal->observation->edits;
+    const bool stands_alone = edits->len > 0 && ((const ScEdit *)edits->pdata[0])->subject;
+    return g_strdup_printf("%p %s", (void *)proposal->problem, stands_alone ? proposal->compiled->unit->shader : "");
+}
+
 /* Only the problems of the `active` shaders count: all the users of their files have been compiled. */
 static void list_candidates(Round *round, GHashTable *active)
 {
     round->candidates = g_ptr_array_new_with_free_func((GDestroyNotify)sc_candidate_free);
-    g_autoptr(GHashTable) by_problem = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_key = name_set_new();
     SC_EACH (const ScProposal, proposal, round->sighter->proposals) {
-        if (!g_hash_table_contains(active, proposal->compiled->unit->shader) ||
-            g_hash_table_contains(by_problem, proposal->problem))
+        g_autofree char *key = candidate_key(proposal);
+        if (!g_hash_table_contains(active, proposal->compiled->unit->shader) || g_hash_table_contains(by_key, key))
             continue;
         const bool stands = sc_ledger_upholds(round->sighter->ledger, proposal->problem);
         ScCandidate *candidate = stands ? sc_candidate_new(proposal->problem) : NULL;
-        g_hash_table_insert(by_problem, proposal->problem, candidate);
+        g_hash_table_insert(by_key, g_steal_pointer(&key), candidate);
         if (candidate)
             g_ptr_array_add(round->candidates, candidate);
     }
     SC_EACH (ScProposal, proposal, round->sighter->proposals) {
-        ScCandidate *candidate = g_hash_table_lookup(by_problem, proposal->problem);
+        g_autofree char *key = candidate_key(proposal);
+        ScCandidate *candidate = g_hash_table_lookup(by_key, key);
         if (candidate)
             g_ptr_array_add(candidate->proposals, proposal);
     }
@@ -152,13 +161,13 @@ static bool claim(const ScCandidate *candidate, GHashTable *claimed)
     return true;
 }
 
-static GPtrArray *choose(const Fixer *fixer, Round *round, GHashTable *active)
+static GPtrArray *choose(const Fixer *fixer, Round *round)
 {
     GPtrArray *taken = g_ptr_array_new();
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
     round->busy = name_set_new();
     SC_EACH (ScCandidate, candidate, round->candidates) {
-        if (!sc_candidate_gather(candidate, round->sighter, round->users, active))
+        if (!sc_candidate_gather(candidate, round->sighter, round->users))
             continue;
         g_autofree char *digest = sc_edits_digest(candidate->edits);
         void *met = NULL;
@@ -194,13 +203,13 @@ static bool apply(const Fixer *fixer, const Round *round, const ScCandidate *can
         g_autoptr(GBytes) bytes = sc_redraft_bytes(draft);
         sc_tree_override(fixer->tree, absolute, bytes);
     }
-    g_ptr_array_add(fixer->fix->applied, sc_ref(candidate->problem->finding));
+    g_ptr_array_add(fixer->fix->applied, sc_candidate_finding(candidate));
     return true;
 }
 
-static bool try_candidates(const Fixer *fixer, Round *round, GHashTable *active, GError **error)
+static bool try_candidates(const Fixer *fixer, Round *round, GError **error)
 {
-    g_autoptr(GPtrArray) taken = choose(fixer, round, active);
+    g_autoptr(GPtrArray) taken = choose(fixer, round);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     SC_EACH (ScCandidate, candidate, taken)
         sc_candidate_prepare(candidate, jobs);
@@ -216,13 +225,12 @@ static bool try_candidates(const Fixer *fixer, Round *round, GHashTable *active,
 
 static void list_left(ScFix *fix, const Round *round)
 {
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     SC_EACH (const ScCandidate, candidate, round->candidates) {
         /* A rewrite that met no obstacle and was not made gains nothing. */
-        if (candidate->edits->len > 0 && candidate->obstacle == SC_OBSTACLE_NONE)
-            continue;
-        ScFinding *finding = sc_ref(candidate->problem->finding);
-        sc_set_text(&finding->no_patch, sc_obstacle_text(candidate->obstacle));
-        g_ptr_array_add(fix->left, finding);
+        const bool is_worthless = candidate->edits->len > 0 && candidate->obstacle == SC_OBSTACLE_NONE;
+        if (!is_worthless && g_hash_table_add(listed, (void *)candidate->problem))
+            g_ptr_array_add(fix->left, sc_candidate_finding(candidate));
     }
 }
 
@@ -280,7 +288,7 @@ static bool run_rounds(Fixer *fixer, GError **error)
             g_ptr_array_set_size(round.candidates, 0);
             return conclude(fixer, &round, error);
         }
-        if (!try_candidates(fixer, &round, active, error))
+        if (!try_candidates(fixer, &round, error))
             return false;
         const bool is_idle = g_hash_table_size(round.busy) == 0;
         if (is_idle && g_hash_table_size(active) == g_hash_table_size(fixer->chosen))

@@ -50,7 +50,9 @@ rules:
     soften_when: not "LS" in bound
     thresholds: {registers: 128}
     # malioc's releases disagree on what 100% is, so the count decides. Midgard's share depends on the work registers.
-    when: uniform_registers >= thresholds.registers or (architecture == "Midgard" and uniform_percent >= 100)
+    when: >-
+      uniform_registers >= thresholds.registers or (known(uniform_percent) and uniform_percent >= 100
+      and architecture == "Midgard")
     unit: LS
     message: >-
       all {uniform_registers} uniform registers are {if(estimated, "likely in use", "in use")} on {core}, so each

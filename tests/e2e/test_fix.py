@@ -166,6 +166,27 @@ class Patches(Fix):
         self.assertNotIn(b"mediump mat4 grade", self.patch("glow.frag"))
         self.assertFalse([f for f in self.found(MEDIUMP) if "patch" in f])
 
+    def test_a_default_precision_in_a_header_is_one_finding_and_is_fixed_in_each_shader(self) -> None:
+        self.configure()
+        self.write("common.glsl", "precision highp float;\n")
+        for name in "abc":
+            self.write(f"{name}.frag", f'#version 310 es\n#include "common.glsl"\nin vec4 {name};\nin vec2 uv;\n'
+                       f"uniform mediump sampler2D s;\nout mediump vec4 o;\nvoid main() {{ o = texture(s, uv) * {name}; }}\n")
+        [finding] = self.found(MEDIUMP)
+        self.assertEqual((finding["path"], finding["line"], len(finding["shaders"])), ("common.glsl", 1, 3))
+        self.assertEqual(self.patch().count(b"+in mediump vec4"), 3)
+        self.assertEqual(self.patch("b.frag").count(b"+in mediump vec4"), 1)
+
+    def test_a_spill_points_at_the_most_live_values(self) -> None:
+        taps = "".join(f"vec4 t{i} = texture(s, uv + t{i - 1}.xy);\n" for i in range(1, 30))
+        product = " * ".join(f"(t{i} + t29)" for i in range(29))
+        self.write("a.frag", "#version 310 es\nprecision highp float;\nuniform highp sampler2D s;\nin vec2 uv;\nout vec4 o;\n"
+                   f"void main() {{\nvec4 t0 = texture(s, uv);\n{taps}o = {product};\n}}\n")
+        [spill] = self.found("registers/spill", ".")
+        self.assertEqual(spill["severity"], "warning")
+        self.assertIn("likely", spill["message"])
+        self.assertIn(spill["line"], (36, 37))
+
     def test_a_file_for_two_stages(self) -> None:
         vertex = "#ifdef VERTEX\nin vec4 p;\n%svoid main() { gl_Position = p; }\n#elif defined(PIXEL)\n"
         self.write("shadercost.yml", "version: 1\nshaders: [{root: glow.glsl, stage_macros: {vertex: VERTEX, fragment: PIXEL}}]")

@@ -91,6 +91,22 @@ class TeamRules(Rules):
             self.write("team.yml", f"rules: [{entry}]")
             self.assertEqual([(f["rule"], f["severity"]) for f in self.found(".", "--rules", "team.yml")], wanted, entry)
 
+    def test_a_rule_can_read_the_change_from_the_base(self) -> None:
+        self.write("team.yml", """
+            rules:
+              - id: team/more-texturing
+                severity: error
+                when: longest.T > before.longest.T
+                message: T rose from {before.longest.T} to {longest.T}
+            """)
+        self.write("shadercost.yml", "version: 1\nshaders: [{root: .}]\nrules: [team.yml]\n")
+        self.write("a.frag", shader("fp16=80 A=6 T=1"))
+        self.sc("check", "--baseline", "base.json", "--update", *MALIOC)
+        self.write("a.frag", shader("fp16=80 A=6 T=2"))
+        self.assertEqual(self.found(status=0), [])
+        [finding] = self.results("check", "--baseline", "base.json", *MALIOC, status=1)["findings"]
+        self.assertEqual(finding["message"], "T rose from 1 to 2")
+
     def test_a_bad_rule_is_refused_before_anything_compiles(self) -> None:
         self.write("a.frag", shader())
         self.write("team.yml", "rules:\n  - id: team/x\n    when: longest.TT > 2\n")

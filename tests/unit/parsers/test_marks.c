@@ -21,7 +21,8 @@ TEST(ignore_comments)
         g_autoptr(GPtrArray) marks = sc_marks_parse(cases[i][0], SC_MARK_IGNORE);
         g_autoptr(GString) found = g_string_new(NULL);
         SC_EACH (const ScMark, mark, marks)
-            g_string_append_printf(found, "%s%s@%d(%s)", found->len ? " " : "", mark->rule, mark->code_line, mark->reason);
+            g_string_append_printf(found, "%s%s@%d(%s)", found->len ? " " : "", mark->rule, mark->code_line,
+                                   mark->reason);
         CHECK_TEXT(found->str, cases[i][1]);
     }
 }

@@ -13,7 +13,10 @@ static bool edit(ScRedraft *draft, const ScEdit *edits, size_t count)
     return sc_redraft_edit(draft, list);
 }
 
-#define EDIT(line_, column_, length_, text_) {.line = line_, .column = column_, .length = length_, .text = text_}
+#define EDIT(line_, column_, length_, text_)                                                                           \
+    {                                                                                                                  \
+        .line = line_, .column = column_, .length = length_, .text = text_                                             \
+    }
 
 TEST(edits_keep_every_other_byte)
 {

@@ -45,7 +45,8 @@ static char *apply(const char *when, const char *message)
     change->before = sample(1);
     g_autoptr(ScCapture) capture = SC_NEW(ScCapture);
     sc_figure_set(capture->metrics, "load_store_load", 0.924);
-    const ScFacts facts = {.result = result, .variant = result->variants->pdata[0], .change = change, .capture = capture};
+    const ScFacts facts = {
+        .result = result, .variant = result->variants->pdata[0], .change = change, .capture = capture};
     if (!set || !sc_rule_holds(sc_ruleset_find(set, "t/x"), &facts))
         return NULL;
     g_autoptr(ScFinding) finding = sc_rule_finding(sc_ruleset_find(set, "t/x"), &facts);
