@@ -117,7 +117,7 @@ bool sc_file_write(const char *path, const char *data, size_t length, GError **e
     g_autoptr(GError) cause = NULL;
     const int mode = exists ? (int)(status.st_mode & 0777) : 0666;
     return g_file_set_contents_full(behind_link ? behind_link : path, data, (gssize)length,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, mode, &cause) ||
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, &cause) ||
            sc_fail(error, "%s: cannot write: %s", path, cause->message);
 }
 

@@ -117,10 +117,9 @@ static void take_into(Reader *reader, void *target, size_t size)
 
 static size_t take_count(Reader *reader)
 {
-    uint8_t small = 0;
-    take_into(reader, &small, sizeof small);
-    uint32_t count = small;
-    if (small == UINT8_MAX)
+    const char *small = take(reader, 1);
+    uint32_t count = small ? (uint8_t)*small : 0;
+    if (count == UINT8_MAX)
         take_into(reader, &count, sizeof count);
     return reader->damaged ? 0 : count;
 }

@@ -4,27 +4,53 @@
 
 #include "model/field.h"
 
+/* Most of what is written is a few bytes long, and g_string_append_len() takes longer to call than to copy them. */
+static inline void put(GString *out, const char *bytes, size_t length)
+{
+    if (out->len + length >= out->allocated_len) {
+        g_string_append_len(out, bytes, (gssize)length);
+        return;
+    }
+    memcpy(out->str + out->len, bytes, length);
+    out->len += length;
+    out->str[out->len] = '\0';
+}
+
+static inline void put_word(GString *out, const char *word)
+{
+    put(out, word, strlen(word));
+}
+
+/* Returns what follows the character. A file name need not be UTF-8, but JSON must be. */
+static const char *put_special(GString *out, const char *at)
+{
+    const bool is_ascii = (unsigned char)*at < 0x80;
+    if (!is_ascii && g_unichar_validate(g_utf8_get_char_validated(at, -1))) {
+        put(out, at, (size_t)(g_utf8_next_char(at) - at));
+        return g_utf8_next_char(at);
+    }
+    if (*at == '\n' || *at == '"' || *at == '\\')
+        put(out, (const char[]){'\\', (char)(*at == '\n' ? 'n' : *at)}, 2);
+    else
+        g_string_append_printf(out, "\\u%04x", is_ascii ? (unsigned)*at : 0xFFFDU);
+    return at + 1;
+}
+
 static void put_text(GString *out, const char *text)
 {
     if (!text) {
-        g_string_append(out, "null");
+        put_word(out, "null");
         return;
     }
-    /* A file name need not be UTF-8, but JSON must be. */
-    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
-    g_string_append_c(out, '"');
-    for (const char *at = mended ? mended : text; *at; at++) {
-        if (*at == '\n') {
-            g_string_append(out, "\\n");
-        } else if ((unsigned char)*at < ' ') {
-            g_string_append_printf(out, "\\u%04x", (unsigned)*at);
-        } else {
-            if (*at == '"' || *at == '\\')
-                g_string_append_c(out, '\\');
-            g_string_append_c(out, *at);
-        }
+    put_word(out, "\"");
+    while (*text) {
+        const char *end = text;
+        while ((signed char)*end >= ' ' && *end != '"' && *end != '\\')
+            end++;
+        put(out, text, (size_t)(end - text));
+        text = *end ? put_special(out, end) : end;
     }
-    g_string_append_c(out, '"');
+    put_word(out, "\"");
 }
 
 static void put_millionths(GString *out, int64_t millionths)
@@ -32,10 +58,11 @@ static void put_millionths(GString *out, int64_t millionths)
     char digits[32];
     char *const end = digits + sizeof digits;
     char *at = end;
-    int64_t left = ABS(millionths);
-    for (int place = 0; place < 6; place++, left /= 10) {
-        if (at != end || left % 10 != 0)
-            *--at = (char)('0' + left % 10);
+    uint64_t left = (uint64_t)ABS(millionths) / 1000000;
+    unsigned fraction = (unsigned)((uint64_t)ABS(millionths) % 1000000);
+    for (int place = fraction ? 0 : 6; place < 6; place++, fraction /= 10) {
+        if (at != end || fraction % 10 != 0)
+            *--at = (char)('0' + fraction % 10);
     }
     if (at != end)
         *--at = '.';
@@ -45,54 +72,55 @@ static void put_millionths(GString *out, int64_t millionths)
     } while (left > 0);
     if (millionths < 0)
         *--at = '-';
-    g_string_append_len(out, at, end - at);
+    put(out, at, (size_t)(end - at));
 }
 
 /* Reading the number back gives the same double, so merged shards equal one sweep. */
 static void put_real(GString *out, double value)
 {
     char buffer[G_ASCII_DTOSTR_BUF_SIZE];
+    const int64_t millionths = fabs(value) < 1e12 ? (int64_t)(value * 1e6 + (value < 0 ? -0.5 : 0.5)) : 0;
     if (!isfinite(value))
-        g_string_append(out, "null");
-    else if (fabs(value) < 1e12 && round(value * 1e6) / 1e6 == value)
-        put_millionths(out, llround(value * 1e6));
+        put_word(out, "null");
+    else if ((double)millionths / 1e6 == value)
+        put_millionths(out, millionths);
     else if (g_ascii_strtod(g_ascii_formatd(buffer, sizeof buffer, "%.15g", value), NULL) == value)
-        g_string_append(out, buffer);
+        put_word(out, buffer);
     else
-        g_string_append(out, g_ascii_dtostr(buffer, sizeof buffer, value));
+        put_word(out, g_ascii_dtostr(buffer, sizeof buffer, value));
 }
 
 static void put_separator(GString *out, guint index, const char *line_break)
 {
     if (index > 0)
-        g_string_append_c(out, ',');
+        put_word(out, ",");
     if (line_break)
-        g_string_append(out, line_break);
+        put_word(out, line_break);
     else if (index > 0)
-        g_string_append_c(out, ' ');
+        put_word(out, " ");
 }
 
 static void put_figures(GString *out, const ScFigures *figures)
 {
-    g_string_append_c(out, '{');
+    put_word(out, "{");
     for (guint i = 0; i < figures->len; i++) {
         const ScFigure *figure = sc_figure_at(figures, i);
         put_separator(out, i, NULL);
         put_text(out, figure->name);
-        g_string_append_len(out, ": ", 2);
+        put_word(out, ": ");
         if (!figure->word)
             put_real(out, figure->value);
         else if (isnan(figure->value))
             put_text(out, figure->word);
         else
-            g_string_append(out, figure->word);
+            put_word(out, figure->word);
     }
-    g_string_append_c(out, '}');
+    put_word(out, "}");
 }
 
 static void put_list(GString *out, const void *record, const ScField *field, const char *line_break)
 {
-    g_string_append_c(out, '[');
+    put_word(out, "[");
     if (field->kind == SC_FIELD_REALS) {
         const GArray *reals = SC_MEMBER(GArray *, record, field);
         for (guint i = 0; i < reals->len; i++) {
@@ -109,9 +137,9 @@ static void put_list(GString *out, const void *record, const ScField *field, con
                 sc_json_write_compact(items->pdata[i], out);
         }
         if (line_break && items->len > 0)
-            g_string_append(out, "\n ");
+            put_word(out, "\n ");
     }
-    g_string_append_c(out, ']');
+    put_word(out, "]");
 }
 
 static bool is_unset(const void *record, const ScField *field)
@@ -143,10 +171,10 @@ static void put_value(GString *out, const void *record, const ScField *field, co
     static const char *const flags[] = {"null", "false", "true"};
     switch (field->kind) {
     case SC_FIELD_BOOL:
-        g_string_append(out, flags[1 + SC_MEMBER(bool, record, field)]);
+        put_word(out, flags[1 + SC_MEMBER(bool, record, field)]);
         break;
     case SC_FIELD_FLAG:
-        g_string_append(out, flags[SC_MEMBER(ScFlag, record, field)]);
+        put_word(out, flags[SC_MEMBER(ScFlag, record, field)]);
         break;
     case SC_FIELD_INT:
         put_real(out, is_unset(record, field) ? NAN : (double)SC_MEMBER(int, record, field));
@@ -167,7 +195,7 @@ static void put_value(GString *out, const void *record, const ScField *field, co
         break;
     case SC_FIELD_RECORD:
         if (is_unset(record, field))
-            g_string_append(out, "null");
+            put_word(out, "null");
         else
             sc_json_write_compact(SC_MEMBER(void *, record, field), out);
         break;
@@ -179,17 +207,17 @@ static void put_value(GString *out, const void *record, const ScField *field, co
 static void put_record(GString *out, const void *record, bool spread)
 {
     guint count = 0;
-    g_string_append_c(out, '{');
+    put_word(out, "{");
     SC_FOR_FIELDS (field, sc_record_type(record)) {
         if ((field->flags & SC_INTERNAL) || ((field->flags & SC_OPTIONAL) && is_unset(record, field)))
             continue;
         put_separator(out, count++, spread ? "\n " : NULL);
-        g_string_append_c(out, '"');
-        g_string_append(out, field->name);
-        g_string_append_len(out, "\": ", 3);
+        put_word(out, "\"");
+        put_word(out, field->name);
+        put_word(out, "\": ");
         put_value(out, record, field, spread ? "\n  " : NULL);
     }
-    g_string_append(out, spread ? "\n}\n" : "}");
+    put_word(out, spread ? "\n}\n" : "}");
 }
 
 void sc_json_write(const void *record, GString *out)

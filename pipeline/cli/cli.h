@@ -60,6 +60,9 @@ bool sc_cli_check_roots(const ScConfig *config, GError **error);
 /* Narrows a plan that has units to those of one permutation. */
 bool sc_cli_keep_permutation(ScPlan *plan, const char *permutation, GError **error);
 
+/* Spares a large record from being freed piece by piece just before the process ends. */
+void sc_cli_keep_until_exit(const void *record);
+
 /* Whether a report that was asked for shows listings. */
 bool sc_cli_wants_listings(void);
 

@@ -53,6 +53,8 @@ static ScExit run(const char *const *operands, GError **error)
         shard->sightings = g_ptr_array_ref(sweep->sightings);
     }
     note_work(project->engine);
+    sc_cli_keep_until_exit(sweep->results);
+    sc_cli_keep_until_exit(project->plan);
     if (!sc_cli_join_history(sweep->results, project->config, SC_RUN_FRESH, error))
         return SC_EXIT_TOOL_FAILED;
     return sc_cli_report(sweep->results, error);

@@ -112,3 +112,9 @@ bool sc_cli_keep_permutation(ScPlan *plan, const char *permutation, GError **err
     return plan->units->len > 0 || sc_fail(error, "there is no permutation \"%s\"; the first is \"%s\"", permutation,
                                            ((const ScUnit *)all->pdata[0])->permutation);
 }
+
+void sc_cli_keep_until_exit(const void *record)
+{
+    static GSList *kept;
+    kept = g_slist_prepend(kept, sc_ref(record));
+}

@@ -24,6 +24,13 @@ SC_DEFINE_RECORD(ScJob,
 
 typedef enum { COST, LISTING, INSPECTION } Topic;
 
+/* A topic on one core, with the digest of that and of the compiler which answers it. */
+typedef struct {
+    Topic topic;
+    const char *core;
+    ScCacheKey key;
+} Subject;
+
 typedef struct {
     ScCacheKey key;
     Topic topic;
@@ -34,6 +41,7 @@ typedef struct {
 
 typedef struct {
     ScEngine *engine;
+    GArray *subjects;
     GHashTable *questions;  /* a set, by key */
     GPtrArray *asked;       /* every job's questions in turn */
     GPtrArray *for_malioc;  /* Question */
@@ -74,26 +82,48 @@ static void queue(Batch *batch, const ScJob *job, Question *question, bool is_fo
     g_ptr_array_add(list, question);
 }
 
-static void ask(Batch *batch, const ScJob *job, Topic topic, const char *core)
+static const ScCacheKey *subject_key(const Batch *batch, Topic topic, const char *core)
 {
     static const char *const topics[] = {"cost", "listing", "inspection"};
-    static const ScRecordType *const types[] = {&ScResult_type, &ScListing_type, &ScInspection_type};
-    ScEngine *engine = batch->engine;
-    const ScMalioc *malioc = topic == COST ? engine->malioc : NULL;
+    for (guint i = 0; i < batch->subjects->len; i++) {
+        const Subject *subject = &g_array_index(batch->subjects, Subject, i);
+        if (subject->topic == topic && strcmp(subject->core, core) == 0)
+            return &subject->key;
+    }
+    const ScMalioc *malioc = topic == COST ? batch->engine->malioc : NULL;
     ScMaliocCore *known = malioc ? sc_malioc_core(malioc, core) : NULL;
     if (known && !known->identity)
         sc_malioc_describe(malioc, known);
+    const Subject subject = {topic, core,
+                             sc_cache_key(sc_build_id, topics[topic], core, malioc ? malioc->identity : NULL,
+                                          known ? known->identity : NULL, NULL)};
+    g_array_append_val(batch->subjects, subject);
+    return &g_array_index(batch->subjects, Subject, batch->subjects->len - 1).key;
+}
 
-    const Question wanted = {sc_cache_key(sc_build_id, job->key, topics[topic], core, malioc ? malioc->identity : NULL,
-                                          known ? known->identity : NULL, NULL),
-                             topic, job->source, core, NULL};
+/* Both parts are SHA-256 digests already, so their exclusive or is as good as hashing them again. */
+static ScCacheKey question_key(const ScCacheKey *subject, const char *source_key)
+{
+    ScCacheKey key = *subject;
+    for (size_t i = 0; i < 2 * sizeof key.bytes && source_key[i]; i++) {
+        const int digit = source_key[i] <= '9' ? source_key[i] - '0' : source_key[i] - 'a' + 10;
+        key.bytes[i / 2] ^= (uint8_t)(i % 2 ? digit : digit * 16);
+    }
+    return key;
+}
+
+static void ask(Batch *batch, const ScJob *job, Topic topic, const char *core)
+{
+    static const ScRecordType *const types[] = {&ScResult_type, &ScListing_type, &ScInspection_type};
+    ScEngine *engine = batch->engine;
+    const Question wanted = {question_key(subject_key(batch, topic, core), job->key), topic, job->source, core, NULL};
     Question *question = g_hash_table_lookup(batch->questions, &wanted);
     if (!question) {
         question = g_memdup2(&wanted, sizeof wanted);
         g_hash_table_add(batch->questions, question);
         question->answer = sc_cache_get(engine->cache, &question->key, types[topic]);
         if (!question->answer)
-            queue(batch, job, question, malioc != NULL);
+            queue(batch, job, question, topic == COST && engine->malioc);
         if (topic == COST)
             ++*(question->answer ? &engine->reused : &engine->compiled);
     }
@@ -223,11 +253,13 @@ static void hand_out(const Batch *batch, const GPtrArray *jobs)
 bool sc_engine_run(ScEngine *engine, GPtrArray *jobs, GError **error)
 {
     g_autoptr(GHashTable) questions = g_hash_table_new_full(question_hash, question_equal, question_free, NULL);
+    g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     g_autoptr(GPtrArray) for_malioc = g_ptr_array_new();
     g_autoptr(GPtrArray) for_workers = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_source = g_hash_table_new(g_str_hash, g_str_equal);
     Batch batch = {.engine = engine,
+                   .subjects = subjects,
                    .questions = questions,
                    .asked = asked,
                    .for_malioc = for_malioc,

@@ -54,13 +54,19 @@ static sqlite3_int64 row_of(const ScCacheKey *key)
     return row;
 }
 
-/* FNV-1a. SQLite does not notice a flipped byte inside a value. */
+/* FNV-1a, a word at a time. SQLite does not notice a flipped byte inside a value. */
 static sqlite3_int64 sum_of(const uint8_t *data, size_t length)
 {
     uint64_t sum = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < length; i++)
-        sum = (sum ^ data[i]) * 0x100000001b3U;
-    return (sqlite3_int64)(sum >> 1);
+    for (size_t at = 0; at < length; at += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        if (length - at >= sizeof word)
+            memcpy(&word, data + at, sizeof word);
+        else
+            memcpy(&word, data + at, length - at);
+        sum = (sum ^ word) * 0x100000001b3U;
+    }
+    return (sqlite3_int64)(sum & INT64_MAX);
 }
 
 static sqlite3_int64 now_s(void)
