@@ -95,7 +95,8 @@ static bool write_github(const ScResults *results, const ScStyle *style, GString
             put_verdict(out, results, remarks, remarks->len - shown);
             has_verdict = true;
         }
-        put_command(out, remark->severity, remark->path, remark->line, remark->rule, remark->message);
+        put_command(out, remark->fails ? SC_SEVERITY_ERROR : remark->severity, remark->path, remark->line, remark->rule,
+                    remark->message);
     }
     if (!has_verdict)
         put_verdict(out, results, remarks, remarks->len - shown);

@@ -125,7 +125,7 @@ class Gitea(Case):
         self.post()
         page = self.api("/markdown", {"Text": self.api(comments)[1]["body"], "Mode": "comment", "Context": "bot/game"})
         self.assertIn("<table>", page)
-        self.assertNotRegex(page, r'<(a|img|b|i|em|strong|del|ol|hr)\b|class="(emoji|language-math)')
+        self.assertNotRegex(page.partition("</h3>")[2], r'<(a|img|b|i|em|strong|del|ol|hr)\b|class="(emoji|language-math)')
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 enum {
     MAX_COLUMNS = 12,
     FIRST_ROWS = 3, /* that each section gets before any gets more */
-    CUT_LINE_BYTES = 64,
+    CUT_LINE_BYTES = 48,
 };
 
 typedef struct {

@@ -218,15 +218,18 @@ static void name_other_changes(Fold *fold)
     sc_set_text(&fold->remark.message, text->str);
 }
 
-char *sc_finding_message(const ScResults *results, const ScFinding *finding)
+/* A finding that names no shader comes from a capture, which is a measurement. The numbers in one about a line are
+ * the source's own, unless it speaks of what a compiler reports. */
+static bool quotes_compiler(const ScFinding *finding)
 {
-    /* One that names no shader comes from a capture, which is a measurement. */
-    const bool has_estimate = sc_results_are_estimates(results) && finding->shaders->len > 0 &&
-                              strpbrk(finding->message, G_CSET_DIGITS) && !strstr(finding->message, "estimate");
-    return g_strconcat(finding->message, has_estimate ? " (estimate)" : "", NULL);
+    static const char *const words[] = {"cycle", "register", "spill", "occupancy", "%"};
+    bool is_about_cost = finding->line <= 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        is_about_cost |= strstr(finding->message, words[i]) != NULL;
+    return is_about_cost && finding->shaders->len > 0 && strpbrk(finding->message, G_CSET_DIGITS);
 }
 
-const ScSaving *sc_finding_best_saving(const ScFinding *finding)
+static const ScSaving *best_saving(const ScFinding *finding)
 {
     const ScSaving *best = NULL;
     SC_EACH (const ScSaving, saving, finding->savings) {
@@ -238,8 +241,11 @@ const ScSaving *sc_finding_best_saving(const ScFinding *finding)
 
 static void add_sentence(GString *text, const char *sentence)
 {
-    if (sentence && *sentence)
-        g_string_append_printf(text, "%s %s", text->len && text->str[text->len - 1] == '.' ? "" : ".", sentence);
+    if (!sentence || !*sentence)
+        return;
+    if (!g_str_has_suffix(text->str, "."))
+        g_string_append_c(text, g_ascii_islower(*sentence) ? ';' : '.');
+    g_string_append_printf(text, " %s", sentence);
 }
 
 /* Code scanning and Code Quality refuse a result with no file. */
@@ -260,10 +266,11 @@ static void add_finding(Collector *collector, const ScFinding *finding)
                              .fails = sc_severity_fails(finding->severity, results->fail_on),
                              .line = finding->line,
                              .finding = finding};
-    const ScSaving *best = sc_finding_best_saving(finding);
+    const ScSaving *best = best_saving(finding);
     g_autofree char *saving = best ? sc_saving_describe(best, sc_results_are_estimates(results)) : NULL;
-    g_autofree char *message = sc_finding_message(results, finding);
-    GString *text = g_string_new(message);
+    GString *text = g_string_new(finding->message);
+    if (sc_results_are_estimates(results) && quotes_compiler(finding) && !strstr(text->str, "estimate"))
+        g_string_append(text, " (estimate)");
     add_sentence(text, finding->advice);
     add_sentence(text, saving);
     add(collector, remark, finding->rule, place_of(results, finding),

@@ -30,11 +30,5 @@ GPtrArray *sc_remarks(const ScResults *results);
 /* What the rule of a remark that is not a finding means, or NULL. */
 const char *sc_remark_rule_summary(const char *rule);
 
-/* The finding's message, marked where its figures are estimates. */
-char *sc_finding_message(const ScResults *results, const ScFinding *finding);
-
-/* The saving that is largest, or NULL. */
-const ScSaving *sc_finding_best_saving(const ScFinding *finding);
-
-/* "on Mali-G76 (estimate): 6.00 A -> 7.50 A (+25%); its reasons". */
+/* "regressed on Mali-G76 (estimate): 6.00 A -> 7.50 A (+25%); its reasons". */
 char *sc_change_sentence(const ScResults *results, const ScChange *change);

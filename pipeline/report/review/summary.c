@@ -30,6 +30,10 @@ static char *counts_of(const ScResults *results)
         add_count(parts, results->captures->len, "capture read", "captures read");
     if (!results->check)
         add_count(parts, results->findings->len, "finding", "findings");
+    size_t failing = 0;
+    SC_EACH (const ScFinding, finding, results->findings)
+        failing += sc_severity_fails(finding->severity, results->fail_on);
+    add_count(parts, failing, "finding fails", "findings fail");
     return parts->len ? sc_texts_join(parts, ", ") : g_strdup("no results");
 }
 

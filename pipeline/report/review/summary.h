@@ -23,5 +23,5 @@ char *sc_summary_headline(const ScResults *results);
 /* The sentences that every report shows: the check's notices, then the run's notes. The list borrows them. */
 GPtrArray *sc_summary_notes(const ScResults *results);
 
-/* "Fragment queue 99%, ...": the capture's known metrics. */
+/* "measured on Mali-G76: fragment_load 99.0%, ...": the capture's known metrics. */
 char *sc_capture_line(const ScCapture *capture);

@@ -3,7 +3,7 @@
 
 #include "pipeline/report/review/subjects.h"
 
-enum { ROWS_OVER_ALL_CORES = 60, LEAST_ROWS = 5, MOST_ROWS = 20, ROWS_IN_CHAT = 3 };
+enum { ROWS_OVER_ALL_CORES = 60, LEAST_ROWS = 5, MOST_ROWS = 20, ROWS_IN_CHAT = 3, FEW_CORES = 4 };
 
 static void put_remarks_on(ScDocument *document, const ScResult *result, ScLoad load, ScFootprint footprint)
 {
@@ -49,9 +49,9 @@ void sc_summary_costliest(const ScSummary *summary)
     g_autoptr(GPtrArray) rankings = sc_rankings(summary->results);
     SC_EACH (const ScRanking, ranking, rankings) {
         const size_t usual = CLAMP(ROWS_OVER_ALL_CORES / rankings->len, LEAST_ROWS, MOST_ROWS);
+        const size_t in_chat = ROWS_IN_CHAT - (rankings->len > FEW_CORES);
         g_autofree char *title = g_strconcat("Costliest on ", ranking->core ? ranking->core : "an unstated core", NULL);
-        sc_summary_cost_section(summary, title, columns,
-                                summary->style->markup == SC_MARKUP_SLACK ? ROWS_IN_CHAT : usual);
+        sc_summary_cost_section(summary, title, columns, summary->style->markup == SC_MARKUP_SLACK ? in_chat : usual);
         SC_EACH (const ScResult, result, ranking->results) {
             if (sc_document_row(summary->document))
                 put_result(summary, result);
