@@ -148,6 +148,8 @@ static bool connect_to_host(ScDelivery *delivery, GError **error)
         return false;
     if (!delivery->to->change)
         return sc_fail(error, "the change is not known; outside its CI, set change or give --change");
+    if (client->dry_run)
+        sc_delivery_fill(delivery, "user", "nobody", "the dry run");
     if (!delivery->to->user)
         return sc_fail(error, "the account is not known; set user or GERRIT_USER");
     if (g_str_has_suffix(client->base, "/a"))

@@ -30,18 +30,22 @@ static void put_side(ScDocument *document, const ScResult *result, ScLoad load)
     }
 }
 
+/* The cell stays empty where the cycles before and after already say it all. */
 static void put_units(ScDocument *document, const ScChange *change, ScCostChange cost)
 {
     g_autoptr(GPtrArray) units = sc_change_units(change);
     g_autoptr(GString) text = g_string_new(NULL);
+    bool says_more = false;
     SC_EACH (const char, unit, units) {
         const double before = sc_side_cycles(change->before, unit, cost.from_total);
         const double after = sc_side_cycles(change->after, unit, cost.from_total);
-        if (fabs(after - before) >= 0.005 && !isnan(cost.cycles))
-            g_string_append_printf(text, "%s%s %.2f → %.2f", text->len ? ", " : "", unit, before, after);
+        if (!(fabs(after - before) >= 0.005) || isnan(cost.cycles))
+            continue;
+        g_string_append_printf(text, "%s%s %.2f → %.2f", text->len ? ", " : "", unit, before, after);
+        says_more |= strcmp(unit, cost.before.unit) != 0 || strcmp(unit, cost.after.unit) != 0;
     }
     sc_document_next_cell(document);
-    sc_document_prose(document, text->str);
+    sc_document_prose(document, says_more ? text->str : "");
 }
 
 static void put_reasons(const ScSummary *summary, const ScChange *change)
