@@ -109,21 +109,31 @@ static bool blame_change(const Blame *blame, ScChange *change, const char *bound
     return true;
 }
 
+/* The costed regressions. Each shader's worst comes first, so that one shader's permutations do not crowd out the rest. */
+static GPtrArray *choose_changes(const GPtrArray *changes)
+{
+    g_autoptr(GPtrArray) ordered = sc_changes_worst_first(changes);
+    g_autoptr(GHashTable) shaders = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *chosen = g_ptr_array_new();
+    GPtrArray *repeats = g_ptr_array_new();
+    SC_EACH (ScChange, change, ordered) {
+        if (!change->blocks && (sc_change_fails(change) || change->accepted) && sc_change_cost(change).after.unit)
+            g_ptr_array_add(g_hash_table_add(shaders, change->shader) ? chosen : repeats, change);
+    }
+    g_ptr_array_extend_and_steal(chosen, repeats);
+    g_ptr_array_set_size(chosen, (int)MIN(chosen->len, MAX_CHANGES));
+    return chosen;
+}
+
 bool sc_comparison_blame_lines(ScComparison *comparison, const ScCheckRequest *request, const ScRevision *revision,
                                GError **error)
 {
     g_autoptr(GHashTable) changed =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     const Blame blame = {comparison, request, revision, changed};
-    g_autoptr(GPtrArray) changes = sc_changes_worst_first(comparison->results->changes);
-    int blamed = 0;
+    g_autoptr(GPtrArray) changes = choose_changes(comparison->results->changes);
     SC_EACH (ScChange, change, changes) {
-        const char *bound = sc_change_cost(change).after.unit;
-        if (!bound || change->blocks || (!sc_change_fails(change) && !change->accepted))
-            continue;
-        if (blamed++ == MAX_CHANGES)
-            break;
-        if (!blame_change(&blame, change, bound, error))
+        if (!blame_change(&blame, change, sc_change_cost(change).after.unit, error))
             return false;
     }
     return true;

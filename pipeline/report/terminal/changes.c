@@ -114,15 +114,30 @@ static void explain(const ScChange *change, const ScStyle *style, GString *out)
         write_line_cost(change, line, style, out);
 }
 
-/* Every reason for accepting is shown, however many changes come before it. */
+/* What a change says, apart from its figures. */
+static char *gist_of(const ScChange *change)
+{
+    g_autofree char *reasons = sc_texts_join(change->reasons, "\n");
+    GString *gist = g_string_new(change->shader);
+    for (const char *at = reasons; *at; at++) {
+        if (!g_ascii_isdigit(*at))
+            g_string_append_c(gist, *at);
+    }
+    return g_string_free(gist, FALSE);
+}
+
+/* A shader's worst result speaks for the others like it. Every reason for accepting is shown, however many changes
+ * come before it. */
 static void write_explanations(const GPtrArray *changes, const ScStyle *style, GString *out)
 {
-    g_autoptr(GHashTable) reasons = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     guint explained = 0;
     SC_EACH (const ScChange, change, changes) {
-        const bool is_new_reason = change->accepted && g_hash_table_add(reasons, change->accepted);
-        const bool has_room = style->verbose || explained < MAX_EXPLAINED;
-        if (is_new_reason || (has_room && (change->reasons->len > 0 || change->renamed_from))) {
+        if (change->reasons->len == 0 && !change->renamed_from)
+            continue;
+        const bool is_new_reason = change->accepted && g_hash_table_add(said, g_strdup(change->accepted));
+        const bool is_news = explained < MAX_EXPLAINED && g_hash_table_add(said, gist_of(change));
+        if (is_new_reason || is_news || style->verbose) {
             explain(change, style, out);
             explained++;
         }
