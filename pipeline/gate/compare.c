@@ -83,33 +83,56 @@ static bool refuse_missing_core(const ScComparison *comparison, ScChange *change
     return true;
 }
 
-static double frame_change(const ScFrame *frame, const ScChange *change)
+/* What `result` would take if it ran as often as `model` does. */
+static double ms_in_place_of(const ScFrame *frame, const ScResult *result, const ScResult *model)
 {
+    g_autoptr(ScResult) copy = sc_clone(result);
+    sc_set_text(&copy->shader, model->shader);
+    sc_set_text(&copy->permutation, model->permutation);
+    return sc_frame_ms(frame, copy);
+}
+
+static double frame_change(const ScFrame *then, const ScFrame *now, const ScChange *change)
+{
+    const ScResult *before = change->before;
+    const ScResult *after = change->after;
     if (change->verdict == SC_VERDICT_INCOMPARABLE)
         return NAN;
-    if (!change->before || !change->after)
-        return change->after ? sc_frame_ms(frame, change->after) : -sc_frame_ms(frame, change->before);
+    if (!before || !after)
+        return after ? sc_frame_ms(now, after) : -sc_frame_ms(then, before);
     /* A total less a longest path is no change in time. */
-    if (sc_result_load(change->before).from_total != sc_result_load(change->after).from_total)
+    if (sc_result_load(before).from_total != sc_result_load(after).from_total)
         return NAN;
-    /* Both sides run as often as the workload says of the shader under its present name. */
-    g_autoptr(ScResult) before = sc_clone(change->before);
-    sc_set_text(&before->shader, change->after->shader);
-    sc_set_text(&before->permutation, change->after->permutation);
-    return sc_frame_ms(frame, change->after) - sc_frame_ms(frame, before);
+    if (sc_result_compare(before, after) == 0)
+        return sc_frame_ms(now, after) - sc_frame_ms(then, before);
+    /* The workload may know it by either name. */
+    const double by_new_name = sc_frame_ms(now, after) - ms_in_place_of(now, before, after);
+    return isnan(by_new_name) ? ms_in_place_of(then, after, before) - sc_frame_ms(then, before) : by_new_name;
+}
+
+/* Today's workloads are matched with each side, as a row is shared among the permutations that the side has. */
+static void time_changes(const ScComparison *comparison)
+{
+    const ScResults *results = comparison->results;
+    g_autoptr(ScResults) base = sc_clone(comparison->base);
+    g_ptr_array_unref(base->workloads);
+    base->workloads = g_ptr_array_ref(results->workloads);
+    g_autoptr(ScFrame) then = sc_frame_new(base);
+    g_autoptr(ScFrame) now = sc_frame_new(results);
+    SC_EACH (ScChange, change, results->changes)
+        change->frame_ms = frame_change(then, now, change);
 }
 
 void sc_comparison_judge(ScComparison *comparison, const GPtrArray *cores)
 {
     ScResults *results = comparison->results;
     sc_comparison_pair(comparison);
-    g_autoptr(ScFrame) frame = results->workloads->len > 0 ? sc_frame_new(results) : NULL;
     SC_EACH (ScChange, change, results->changes) {
         if (!refuse_missing_core(comparison, change, cores) && !refuse_other_compiler(comparison, change))
             sc_gate_judge(change, comparison->gate, results);
-        if (frame)
-            change->frame_ms = frame_change(frame, change);
     }
+    if (results->workloads->len > 0)
+        time_changes(comparison);
 }
 
 bool sc_comparison_finish(ScComparison *comparison, ScSweep *sweep, GError **error)
