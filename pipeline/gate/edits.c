@@ -96,10 +96,9 @@ static void take_file(const ScBlob *blob, GBytes *before, void *context)
     if (now && same_content(before, now) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
         return;
     record_edit(scan, path, before);
-    if (!exists) {
-        scan->revision->reroutes = true;
+    scan->revision->reroutes |= !exists;
+    if (!exists)
         g_ptr_array_add(scan->deleted, g_steal_pointer(&path));
-    }
 }
 
 /* What git stores for a file with a `filter`, such as LFS's, is not what a checkout would hold. */
@@ -252,9 +251,10 @@ static bool list_files(Scan *scan, GError **error)
         char *path = g_strconcat(scan->top, "/", separator + 1, NULL);
         if (is_untracked && !g_hash_table_contains(scan->in_base, path))
             take_addition(scan, path);
-        else if (!is_untracked && g_str_has_prefix(entry + 2, MODE_LINK))
-            g_ptr_array_add(scan->links, g_strdup(path));
-        g_hash_table_add(scan->revision->tracked, path);
+        if (!is_untracked && g_str_has_prefix(entry + 2, MODE_LINK))
+            g_ptr_array_add(scan->links, path);
+        else
+            g_hash_table_add(scan->revision->tracked, path);
     }
     return true;
 }

@@ -109,7 +109,8 @@ static bool blame_change(const Blame *blame, ScChange *change, const char *bound
     return true;
 }
 
-/* The costed regressions. Each shader's worst comes first, so that one shader's permutations do not crowd out the rest. */
+/* The costed regressions. Each shader's worst comes first, so that one shader's permutations do not crowd out the rest.
+ */
 static GPtrArray *choose_changes(const GPtrArray *changes)
 {
     g_autoptr(GPtrArray) ordered = sc_changes_worst_first(changes);

@@ -14,7 +14,7 @@ typedef struct {
     ScTree *tree;           /* the disk as the commit had it */
     GHashTable *edited;     /* the files that differ: changed, new or deleted */
     bool reroutes;          /* a file is gone or a link differs, so an unedited shader may include something else */
-    GHashTable *tracked;    /* the files, links and submodules that git can compare */
+    GHashTable *tracked;    /* the files and submodules that git can compare */
     GHashTable *unreadable; /* submodule -> why its side of the base is missing */
 } ScRevision;
 

@@ -4,8 +4,6 @@
 
 #include "pipeline/gate/settings.h"
 
-#include <sys/stat.h>
-
 void sc_scope_free(ScScope *scope)
 {
     sc_unref(scope->base);
@@ -14,31 +12,21 @@ void sc_scope_free(ScScope *scope)
     g_free(scope);
 }
 
-/* Files are told apart by inode, as one may be reached through a link. */
-static char *identity(const char *path)
+/* Whether git knows the file, or a submodule that holds it. */
+static bool is_tracked(const ScRevision *revision, const char *real_path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 ? g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
-                                    : NULL;
-}
-
-static bool is_tracked(const ScRevision *revision, const char *path)
-{
-    if (g_hash_table_contains(revision->tracked, path))
-        return true;
-    g_autofree char *real = realpath(path, NULL);
-    for (char *slash = real ? real + strlen(real) : NULL; slash && slash > real; slash = strrchr(real, '/')) {
+    g_autofree char *path = g_strdup(real_path);
+    for (char *slash = path + strlen(path); slash && slash > path; slash = strrchr(path, '/')) {
         *slash = '\0';
-        if (g_hash_table_contains(revision->tracked, real))
+        if (g_hash_table_contains(revision->tracked, path))
             return true;
     }
-    return !real;
+    return false;
 }
 
 typedef struct {
     const ScCheckRequest *request;
     const ScRevision *revision;
-    GHashTable *edited_identities;
     GHashTable *is_edited; /* file name -> whether it is */
     GPtrArray *untracked;  /* the names of files that git cannot compare */
 } Survey;
@@ -48,11 +36,14 @@ static bool reads_edit(const Survey *survey, const char *file)
     void *known = NULL;
     if (g_hash_table_lookup_extended(survey->is_edited, file, NULL, &known))
         return known != NULL;
+    const ScRevision *revision = survey->revision;
     g_autofree char *path = sc_config_resolve(survey->request->config, file);
-    g_autofree char *id = identity(path);
-    const bool edited = id && g_hash_table_contains(survey->edited_identities, id);
+    /* Git's own paths lead through no link, which saves asking the disk about nearly every file. */
+    g_autofree char *real = g_hash_table_contains(revision->tracked, path) ? NULL : realpath(path, NULL);
+    const bool edited =
+        g_hash_table_contains(revision->edited, path) || (real && g_hash_table_contains(revision->edited, real));
     g_hash_table_insert(survey->is_edited, (char *)file, GINT_TO_POINTER(edited));
-    if (!is_tracked(survey->revision, path))
+    if (real && !is_tracked(revision, real))
         g_ptr_array_add(survey->untracked, (char *)file);
     return edited;
 }
@@ -61,17 +52,12 @@ static bool reads_edit(const Survey *survey, const char *file)
 static GHashTable *find_readers(const ScCheckRequest *request, const ScRevision *revision, GPtrArray *notices)
 {
     GHashTable *readers = sc_name_set_new();
-    g_autoptr(GHashTable) identities = sc_name_set_new();
     g_autoptr(GList) edited = g_hash_table_get_keys(revision->edited);
-    for (const GList *path = edited; path; path = path->next) {
+    for (const GList *path = edited; path; path = path->next)
         g_hash_table_add(readers, sc_path_relative(path->data, request->config->folder));
-        char *id = identity(path->data);
-        if (id)
-            g_hash_table_add(identities, id);
-    }
     g_autoptr(GHashTable) is_edited = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) untracked = g_ptr_array_new();
-    const Survey survey = {request, revision, identities, is_edited, untracked};
+    const Survey survey = {request, revision, is_edited, untracked};
     SC_EACH (const ScUnit, unit, request->plan->units) {
         bool reads = reads_edit(&survey, unit->shader);
         SC_EACH (const char, file, unit->files)
