@@ -9,6 +9,9 @@
 
 #define TRAILER "Shadercost-Accept"
 
+/* Each pair of braces multiplies the work of matching a glob. */
+enum { MAX_TRAILER_BYTES = 4000, MAX_BRACES = 3 };
+
 /* A folded line starts with a blank. */
 #define TRAILER_PATTERN "^" TRAILER "[ \\t]*:(.*(?:\\n[ \\t]+\\S.*)*)"
 
@@ -106,8 +109,22 @@ static bool apply(const Acceptance *acceptance, const GPtrArray *failures, const
     return named;
 }
 
+static bool is_too_long(const char *value)
+{
+    size_t braces = 0;
+    for (const char *at = value; *at; at++)
+        braces += *at == '{';
+    return strlen(value) > MAX_TRAILER_BYTES || braces > MAX_BRACES;
+}
+
 static void apply_trailer(const char *value, const GPtrArray *failures, const ScResults *results)
 {
+    if (is_too_long(value)) {
+        sc_notice(results->check->notices,
+                  "A " TRAILER " trailer is over the limit of %d bytes or %d braces, so it accepts nothing.",
+                  MAX_TRAILER_BYTES, MAX_BRACES);
+        return;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(value_patterns); i++) {
         g_auto(Acceptance) acceptance = {0};
         if (parse(value_patterns[i], value, &acceptance) && apply(&acceptance, failures, results))

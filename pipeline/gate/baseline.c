@@ -25,8 +25,13 @@ static bool is_part(const ScResults *results)
     return results->shard && results->shard->count > 1;
 }
 
-static void notice_new_cores(const ScComparison *comparison)
+static void notice_uncompared(const ScComparison *comparison)
 {
+    const ScChangeCounts counts = sc_changes_count(comparison->results->changes);
+    if (counts.verdicts[SC_VERDICT_ADDED] + counts.verdicts[SC_VERDICT_REMOVED] == comparison->results->changes->len)
+        sc_notice(comparison->results->check->notices,
+                  "No result is in %s too, so no cost was compared; is it the right file?",
+                  comparison->results->check->base);
     g_autoptr(GPtrArray) before = sc_results_cores(comparison->base);
     g_autoptr(GPtrArray) after = sc_results_cores(comparison->results);
     SC_EACH (const char, core, after) {
@@ -53,7 +58,7 @@ ScResults *sc_check_files(const char *old_path, const char *new_path, const ScGa
     g_autoptr(GPtrArray) cores = sc_results_cores(results);
     sc_comparison_judge(comparison, cores);
     results->check->fixed_findings = sc_comparison_sift_findings(comparison, base->findings);
-    notice_new_cores(comparison);
+    notice_uncompared(comparison);
     g_clear_pointer(&results->history, sc_unref);
     return g_steal_pointer(&results);
 }
@@ -241,6 +246,6 @@ ScResults *sc_check_baseline(const ScCheckRequest *request, GError **error)
         return NULL;
     sc_notice_dropped(comparison, request);
     if (!request->update)
-        notice_new_cores(comparison);
+        notice_uncompared(comparison);
     return store(request, results, error) ? sc_ref(results) : NULL;
 }

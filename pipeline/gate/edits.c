@@ -110,7 +110,7 @@ static bool take_filtered_files(Scan *scan, GError **error)
     SC_EACH (const ScBlob, blob, scan->files)
         g_string_append_len(paths, blob->path, (gssize)strlen(blob->path) + 1);
     g_autoptr(GBytes) input = g_string_free_to_bytes(paths);
-    g_autoptr(ScExited) answer = sc_git(scan->top, input, error, "check-attr", "-z", "--stdin", "filter", NULL);
+    g_autoptr(ScExited) answer = sc_git(scan->top, SC_GIT("check-attr", "-z", "--stdin", "filter"), input, error);
     if (!answer)
         return false;
     g_autoptr(GPtrArray) fields = sc_git_fields(answer);
@@ -125,7 +125,7 @@ static bool take_filtered_files(Scan *scan, GError **error)
                                    : strcmp(filter, "lfs") != 0 || g_str_has_suffix(path, ".spv");
         if (is_wanted) {
             g_autofree char *flag = g_strconcat("--path=", blob->path, NULL);
-            g_autoptr(ScExited) file = sc_git(scan->top, NULL, error, "cat-file", "--filters", flag, blob->id, NULL);
+            g_autoptr(ScExited) file = sc_git(scan->top, SC_GIT("cat-file", "--filters", flag, blob->id), NULL, error);
             if (!file)
                 return false;
             g_autoptr(GBytes) content = g_bytes_new(file->out->str, file->out->len);
@@ -212,8 +212,10 @@ static void take_submodule(const Scan *scan, const char *path, const char *commi
 /* Each entry is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS", then its path. */
 static bool list_differences(Scan *scan, const char *commit, GError **error)
 {
-    g_autoptr(ScExited) listed = sc_git(scan->top, NULL, error, "diff-index", "-z", "--raw", "--no-abbrev",
-                                        "--no-renames", "--ignore-submodules=none", commit, "--", NULL);
+    g_autoptr(ScExited) listed = sc_git(
+        scan->top,
+        SC_GIT("diff-index", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none", commit, "--"),
+        NULL, error);
     if (!listed)
         return false;
     g_autoptr(GPtrArray) fields = sc_git_fields(listed);
@@ -238,7 +240,7 @@ static bool list_differences(Scan *scan, const char *commit, GError **error)
 static bool list_files(Scan *scan, GError **error)
 {
     g_autoptr(ScExited) listed =
-        sc_git(scan->top, NULL, error, "ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard", NULL);
+        sc_git(scan->top, SC_GIT("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"), NULL, error);
     if (!listed)
         return false;
     g_autoptr(GPtrArray) entries = sc_git_fields(listed);

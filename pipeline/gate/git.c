@@ -16,56 +16,39 @@ static char **git_environment(void)
     return environment;
 }
 
-static ScExited *run_git(const char *folder, GBytes *input, bool must_succeed, va_list arguments, GError **error)
+static ScExited *unless_failed(ScExited *exited, bool failed, const char *folder, const char *verb, GError **error)
 {
-    g_autoptr(GPtrArray) argv = g_ptr_array_new();
-    g_ptr_array_add(argv, "git");
-    for (char *argument; (argument = va_arg(arguments, char *));)
-        g_ptr_array_add(argv, argument);
-    g_ptr_array_add(argv, NULL);
+    if (!failed)
+        return exited;
+    sc_fail(error, "%s: `git %s` failed: %s", folder, verb,
+            exited->failure ? exited->failure : g_strstrip(exited->err->str));
+    sc_exited_free(exited);
+    return NULL;
+}
+
+ScExited *sc_git_try(const char *folder, const char *const *argv, GBytes *input, GError **error)
+{
     g_auto(GStrv) environment = git_environment();
-    const ScCommandLine command = {.argv = (const char *const *)argv->pdata,
+    const ScCommandLine command = {.argv = argv,
                                    .environment = (const char *const *)environment,
                                    .folder = folder,
                                    .input = input,
                                    .output_limit = OUTPUT_LIMIT};
-    g_autoptr(ScExited) exited = sc_process_run(&command, error);
-    if (!exited) {
+    ScExited *exited = sc_process_run(&command, error);
+    if (!exited)
         g_prefix_error(error, "comparing revisions needs git: ");
-        return NULL;
-    }
-    if (exited->failure || (must_succeed && exited->status != 0)) {
-        sc_fail(error, "%s: `git %s` failed: %s", folder, command.argv[1],
-                exited->failure ? exited->failure : g_strstrip(exited->err->str));
-        return NULL;
-    }
-    return g_steal_pointer(&exited);
+    return unless_failed(exited, exited && exited->failure, folder, argv[1], error);
 }
 
-ScExited *sc_git_try(const char *folder, GBytes *input, GError **error, ...)
+ScExited *sc_git(const char *folder, const char *const *argv, GBytes *input, GError **error)
 {
-    va_list arguments;
-    va_start(arguments, error);
-    ScExited *exited = run_git(folder, input, false, arguments, error);
-    va_end(arguments);
-    return exited;
+    ScExited *exited = sc_git_try(folder, argv, input, error);
+    return unless_failed(exited, exited && exited->status != 0, folder, argv[1], error);
 }
 
-ScExited *sc_git(const char *folder, GBytes *input, GError **error, ...)
+char *sc_git_line(const char *folder, const char *const *argv)
 {
-    va_list arguments;
-    va_start(arguments, error);
-    ScExited *exited = run_git(folder, input, true, arguments, error);
-    va_end(arguments);
-    return exited;
-}
-
-char *sc_git_line(const char *folder, ...)
-{
-    va_list arguments;
-    va_start(arguments, folder);
-    g_autoptr(ScExited) exited = run_git(folder, NULL, true, arguments, NULL);
-    va_end(arguments);
+    g_autoptr(ScExited) exited = sc_git(folder, argv, NULL, NULL);
     return exited && exited->out->len ? g_strndup(exited->out->str, strcspn(exited->out->str, "\n")) : NULL;
 }
 
@@ -83,7 +66,7 @@ static ScExited *cat_file(const char *folder, const char *mode, const GPtrArray 
     SC_EACH (const ScBlob, blob, blobs)
         g_string_append_printf(ids, "%s\n", blob->id);
     g_autoptr(GBytes) input = g_string_free_to_bytes(ids);
-    return sc_git(folder, input, error, "cat-file", mode, NULL);
+    return sc_git(folder, SC_GIT("cat-file", mode), input, error);
 }
 
 /* Reads "ID blob SIZE\n" and moves past it. */

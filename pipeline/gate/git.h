@@ -3,14 +3,17 @@
 
 #include "shadercost/process.h"
 
-/* Runs git in `folder` with the arguments up to NULL. Any exit status is an answer. */
-ScExited *sc_git_try(const char *folder, GBytes *input, GError **error, ...) G_GNUC_NULL_TERMINATED;
+/* The command line, which ends at the first NULL. */
+#define SC_GIT(...) ((const char *const[]){"git", __VA_ARGS__, NULL})
+
+/* Runs git in `folder`. Any exit status is an answer. */
+ScExited *sc_git_try(const char *folder, const char *const *argv, GBytes *input, GError **error);
 
 /* The same, but a status other than 0 is an error in git's own words. */
-ScExited *sc_git(const char *folder, GBytes *input, GError **error, ...) G_GNUC_NULL_TERMINATED;
+ScExited *sc_git(const char *folder, const char *const *argv, GBytes *input, GError **error);
 
 /* The first line that git prints, or NULL if it fails or prints none. */
-char *sc_git_line(const char *folder, ...) G_GNUC_NULL_TERMINATED;
+char *sc_git_line(const char *folder, const char *const *argv);
 
 /* The NUL-terminated fields of `-z` output. The list borrows them. */
 GPtrArray *sc_git_fields(const ScExited *exited);

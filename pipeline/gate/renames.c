@@ -36,8 +36,10 @@ bool sc_revision_find_renames(const ScRevision *revision, ScTree *working, GHash
     if (!scratch || !copy_side(scratch, "old", revision->folder, revision->tree, gone, copies, error) ||
         !copy_side(scratch, "new", revision->folder, working, fresh, copies, error))
         return false;
-    g_autoptr(ScExited) paired = sc_git_try(scratch, NULL, error, "diff", "--no-index", "--find-renames", "-l0",
-                                            "--diff-filter=R", "--name-status", "-z", "old", "new", NULL);
+    g_autoptr(ScExited) paired = sc_git_try(
+        scratch,
+        SC_GIT("diff", "--no-index", "--find-renames", "-l0", "--diff-filter=R", "--name-status", "-z", "old", "new"),
+        NULL, error);
     if (!paired)
         return false;
     if (paired->status > 1)

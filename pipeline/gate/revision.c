@@ -31,12 +31,12 @@ void sc_revision_free(ScRevision *revision)
 
 static ScRevision *open_repository(const char *folder, GError **error)
 {
-    g_autoptr(ScExited) asked = sc_git_try(folder, NULL, error, "rev-parse", "--show-toplevel", NULL);
+    g_autoptr(ScExited) asked = sc_git_try(folder, SC_GIT("rev-parse", "--show-toplevel"), NULL, error);
     if (!asked)
         return NULL;
     /* A config may be kept outside the checkout, beyond the reach of the change's author. */
     char *top = asked->status == 0 ? g_strndup(asked->out->str, asked->out->len - 1)
-                                   : sc_git_line(".", "rev-parse", "--show-toplevel", NULL);
+                                   : sc_git_line(".", SC_GIT("rev-parse", "--show-toplevel"));
     if (!top) {
         sc_fail(error, "%s: --base needs a git checkout; without one, use --baseline FILE. git says: %s", folder,
                 g_strstrip(asked->err->str));
@@ -56,12 +56,12 @@ static ScRevision *open_repository(const char *folder, GError **error)
 static char *resolve(const char *top, const char *ref)
 {
     g_autofree char *commit = g_strconcat(ref, "^{commit}", NULL);
-    return ref[0] == '-' ? NULL : sc_git_line(top, "rev-parse", "--verify", "--quiet", commit, NULL);
+    return ref[0] == '-' ? NULL : sc_git_line(top, SC_GIT("rev-parse", "--verify", "--quiet", commit));
 }
 
 static bool is_shallow(const char *top)
 {
-    g_autofree char *answer = sc_git_line(top, "rev-parse", "--is-shallow-repository", NULL);
+    g_autofree char *answer = sc_git_line(top, SC_GIT("rev-parse", "--is-shallow-repository"));
     return g_strcmp0(answer, "true") == 0;
 }
 
@@ -112,7 +112,7 @@ ScRevision *sc_revision_merge_base(const char *folder, const char *ref, GError *
     }
     /* During a merge the working tree already holds the other branch's work, which is not this change's. */
     g_autofree char *merging = resolve(revision->top, "MERGE_HEAD");
-    revision->commit = sc_git_line(revision->top, "merge-base", target, "HEAD", merging, NULL);
+    revision->commit = sc_git_line(revision->top, SC_GIT("merge-base", target, "HEAD", merging));
     if (!revision->commit) {
         explain_unrelated(revision->top, ref, error);
         return NULL;
@@ -129,13 +129,19 @@ ScRevision *sc_revision_last_change(const char *folder, const char *path)
     g_autofree char *real = realpath(path, NULL);
     if (!revision || !real)
         return NULL;
-    revision->commit = sc_git_line(revision->top, "rev-list", "-1", "HEAD", "--", real, NULL);
-    return revision->commit ? g_steal_pointer(&revision) : NULL;
+    revision->commit = sc_git_line(revision->top, SC_GIT("rev-list", "-1", "HEAD", "--", real));
+    if (!revision->commit)
+        return NULL;
+    g_autofree char *parent_ref = g_strconcat(revision->commit, "^", NULL);
+    g_autofree char *parent = resolve(revision->top, parent_ref);
+    revision->is_cut_off = !parent && is_shallow(revision->top);
+    return g_steal_pointer(&revision);
 }
 
 char *sc_revision_messages(const ScRevision *revision, GError **error)
 {
-    g_autoptr(ScExited) log = sc_git(revision->top, NULL, error, "rev-list", "--reverse", "--encoding=UTF-8",
-                                     "--format=%B", "HEAD", "--not", revision->commit, "--", NULL);
+    g_autofree char *range = revision->is_cut_off ? g_strdup("HEAD") : g_strconcat(revision->commit, "..HEAD", NULL);
+    g_autoptr(ScExited) log = sc_git(
+        revision->top, SC_GIT("rev-list", "--reverse", "--encoding=UTF-8", "--format=%B", range, "--"), NULL, error);
     return log ? g_utf8_make_valid(log->out->str, (gssize)log->out->len) : NULL;
 }

@@ -9,6 +9,7 @@ typedef struct {
     char *top;
     char *commit;
     char *label;
+    bool is_cut_off; /* the commit only stands in for an earlier one that a shallow clone lacks */
 
     /* Filled by sc_revision_load(). Paths are absolute. */
     ScTree *tree;           /* the disk as the commit had it */

@@ -196,6 +196,7 @@ class Trailers(RepositoryCase):
                 ("Shadercost-Accept: c.frag:", None),
                 ("Shadercost-Accept: c.frag on Mali-G76", None),
                 ("Shadercost-Accept: a.frag: another shader", None),
+                ("Shadercost-Accept: " + "{a,b}" * 40 + ": too many choices", None),
                 ("Shadercost-Accept: it is fine", None)):
             with self.subTest(trailer):
                 self.git("commit", "--amend", "-m", "Change\n\n" + trailer)

@@ -76,6 +76,10 @@ class Baseline(RepositoryCase):
         self.assertEqual((verdicts(results)["shaders/moved.frag"], results["findings"]), ("regressed", []))
         self.commit("Change\n\nShadercost-Accept: moved.frag: brighter")
         self.sc(*BASELINE)
+        self.write("shaders/a.frag", shader("A=8"))
+        self.commit("Change\n\nShadercost-Accept: {a,moved}.frag: sharper")
+        self.git("clone", "--depth", "1", self.dir.as_uri(), self.top / "shallow")
+        self.assertIn("accepted: sharper", self.sc(*BASELINE, cwd=self.top / "shallow", status=None).stdout)
         self.sc(*BASELINE, "--update")
         self.assertIn("edits the baseline costs.json", notices(self.results(*BASELINE, "--base", "main")))
 
@@ -107,6 +111,8 @@ class Diff(RepositoryCase):
         self.sweep("shard.json", "--shard", "1/2")
         self.assertEqual(set(verdicts(self.results("diff", "old.json", "newer.json", status=2)).values()), {"incomparable"})
         self.assertIn("shadercost merge", self.sc("diff", "old.json", "shard.json", status=2).stderr)
+        self.write("other.json", '{"format": 1}')
+        self.assertIn("no cost was compared", notices(self.results("diff", "other.json", "old.json")))
         self.assertIn("two results files", self.sc("diff", "old.json", status=2).stderr)
 
 
