@@ -5,6 +5,8 @@
 static ScResults *sweep_base(const ScConfig *config, ScTree *tree, ScEngine *engine, const ScPlan *plan, GError **error)
 {
     g_autoptr(ScSweep) sweep = sc_sweep_new(config, tree, engine);
+    /* It is only a part of the tree, so like the other side it must get no shares of a frame. */
+    sweep->results->check = SC_NEW(ScCheck);
     return sc_sweep_compile(sweep, plan, false, error) && sc_sweep_finish(sweep, error) ? sc_ref(sweep->results) : NULL;
 }
 
