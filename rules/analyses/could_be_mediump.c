@@ -80,7 +80,10 @@ static void count_operations(Survey *survey, Verdict *const *by_id)
         if (!value->is_live || value->uniformity != SC_PER_THREAD || !sc_value_is_arithmetic(value))
             continue;
         survey->shader_operations += sc_value_cost(value);
-        if (narrows && sc_value_is_float(value) && value->op != SC_OP_CONVERT && !sc_value_is_16_bit(value))
+        /* Roots, powers and sines run no faster in 16 bits. */
+        const bool is_special = sc_value_is_heavy(value) && sc_op_class(value->op) == SC_CLASS_MATH;
+        if (narrows && !is_special && sc_value_is_float(value) && value->op != SC_OP_CONVERT &&
+            !sc_value_is_16_bit(value))
             survey->operations += sc_value_cost(value);
     }
 }
@@ -224,6 +227,13 @@ static void report(Survey *survey, const GPtrArray *group, const Candidate *lead
                                            strstr(names, " and ") ? "feed" : "feeds");
 }
 
+/* Without a patch there is no compile to show a gain, so it takes more to be worth saying. */
+static bool is_worth_saying(const Survey *survey, bool has_varying, bool has_patch)
+{
+    const int least = has_patch ? MIN_OPERATIONS : MAX(MIN_UNMEASURED_OPERATIONS, survey->shader_operations / 3);
+    return has_varying || survey->operations >= least;
+}
+
 static void report_group(Survey *survey, const GPtrArray *group)
 {
     const Candidate *first = NULL, *varying = NULL;
@@ -235,7 +245,7 @@ static void report_group(Survey *survey, const GPtrArray *group)
         varyings += candidate->verdict->is_varying;
         patchable += sc_rewrite_can_lower(candidate->names[0]);
     }
-    if (!first || (!varyings && survey->operations < (patchable ? MIN_OPERATIONS : MIN_UNMEASURED_OPERATIONS)))
+    if (!first || !is_worth_saying(survey, varyings > 0, patchable > 0))
         return;
     const ScName *name = first->names[0];
     if (name->precision && floats <= MAX_SEPARATE && patchable == floats) {
@@ -282,7 +292,6 @@ static void report_declarations(Survey *survey, const ScSyntax *syntax)
         report_group(survey, group);
 }
 
-/* With no text there is no patch, and so no compile to show a gain. It takes more to be worth saying. */
 static void report_without_text(Survey *survey)
 {
     const Verdict *chosen = NULL;
@@ -290,7 +299,7 @@ static void report_without_text(Survey *survey)
         if (!verdict->is_kept && (!chosen || (verdict->is_varying && !chosen->is_varying)))
             chosen = verdict;
     }
-    if (!chosen || (!chosen->is_varying && survey->operations < MIN_UNMEASURED_OPERATIONS))
+    if (!chosen || !is_worth_saying(survey, chosen->is_varying, false))
         return;
     const ScVariable *variable = chosen->variable;
     g_autofree char *input = g_strdup_printf("the input at location %d", variable->location);
@@ -310,7 +319,7 @@ void sc_find_could_be_mediump(ScStudy *study)
     judge(&survey);
     bool is_worth_it = false;
     SC_EACH (const Verdict, verdict, in_order)
-        is_worth_it |= !verdict->is_kept && (verdict->is_varying || survey.operations >= MIN_OPERATIONS);
+        is_worth_it |= !verdict->is_kept && is_worth_saying(&survey, verdict->is_varying, true);
     if (is_worth_it && sc_study_syntax(study))
         report_declarations(&survey, study->syntax);
     else if (is_worth_it)

@@ -1,7 +1,7 @@
 #include "rules/analyses/tally.h"
 
 /* A reciprocal, root, logarithm or exponential runs on a unit a quarter as wide as that for multiply-adds. */
-enum { SPECIAL = 4, MIN_WITH_HEAVY = 6, MIN_WITHOUT = 16 };
+enum { SPECIAL = 4, MAX_UNROLLED_POWER = 4, MIN_WITH_HEAVY = 6, MIN_WITHOUT = 16 };
 
 typedef struct {
     int each;      /* for each scalar of the widest argument */
@@ -44,18 +44,28 @@ static const Cost costs[SC_OP_COUNT] = {
     [SC_OP_FETCH] = {0, 4 * SPECIAL, true},
 };
 
-/* Compilers turn these into a multiplication or two. */
+/* Compilers turn these into a multiplication or two, or a reciprocal. */
 static bool is_simplified(const ScValue *value)
 {
-    return (value->op == SC_OP_DIV && value->args[1]->uniformity == SC_CONSTANT) ||
-           (value->op == SC_OP_POW && sc_value_magnitude(value->args[1]) == 2);
+    if (value->op == SC_OP_POW) {
+        const double exponent = sc_value_magnitude(value->args[1]);
+        return exponent <= MAX_UNROLLED_POWER && exponent == floor(exponent);
+    }
+    return value->op == SC_OP_DIV && value->args[1]->uniformity == SC_CONSTANT;
+}
+
+static bool multiplies_by_zero(const ScValue *value)
+{
+    return value->op == SC_OP_MATRIX_MUL &&
+           (sc_value_magnitude(value->args[0]) == 0 || sc_value_magnitude(value->args[1]) == 0);
 }
 
 int sc_value_cost(const ScValue *value)
 {
     const Cost *cost = &costs[value->op];
     /* Negation and abs() ride on another instruction. */
-    if ((!sc_value_is_arithmetic(value) && !cost->once) || value->op == SC_OP_NEGATE || value->op == SC_OP_ABS)
+    if ((!sc_value_is_arithmetic(value) && !cost->once) || value->op == SC_OP_NEGATE || value->op == SC_OP_ABS ||
+        multiplies_by_zero(value))
         return 0;
     int scalars = value->type->scalars;
     for (int i = 0; i < value->arg_count; i++)
