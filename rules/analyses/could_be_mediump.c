@@ -228,10 +228,10 @@ static void report(Survey *survey, const GPtrArray *group, const Candidate *lead
 }
 
 /* Without a patch there is no compile to show a gain, so it takes more to be worth saying. */
-static bool is_worth_saying(const Survey *survey, bool has_varying, bool has_patch)
+static bool is_worth_saying(const Survey *survey, const Verdict *leader, bool has_patch)
 {
     const int least = has_patch ? MIN_OPERATIONS : MAX(MIN_UNMEASURED_OPERATIONS, survey->shader_operations / 3);
-    return has_varying || survey->operations >= least;
+    return (leader->is_varying && (has_patch || leader->variable->type->scalars > 1)) || survey->operations >= least;
 }
 
 static void report_group(Survey *survey, const GPtrArray *group)
@@ -245,7 +245,7 @@ static void report_group(Survey *survey, const GPtrArray *group)
         varyings += candidate->verdict->is_varying;
         patchable += sc_rewrite_can_lower(candidate->names[0]);
     }
-    if (!first || !is_worth_saying(survey, varyings > 0, patchable > 0))
+    if (!first || !is_worth_saying(survey, (varying ? varying : first)->verdict, patchable > 0))
         return;
     const ScName *name = first->names[0];
     if (name->precision && floats <= MAX_SEPARATE && patchable == floats) {
@@ -299,7 +299,7 @@ static void report_without_text(Survey *survey)
         if (!verdict->is_kept && (!chosen || (verdict->is_varying && !chosen->is_varying)))
             chosen = verdict;
     }
-    if (!chosen || !is_worth_saying(survey, chosen->is_varying, false))
+    if (!chosen || !is_worth_saying(survey, chosen, false))
         return;
     const ScVariable *variable = chosen->variable;
     g_autofree char *input = g_strdup_printf("the input at location %d", variable->location);
@@ -319,7 +319,7 @@ void sc_find_could_be_mediump(ScStudy *study)
     judge(&survey);
     bool is_worth_it = false;
     SC_EACH (const Verdict, verdict, in_order)
-        is_worth_it |= !verdict->is_kept && is_worth_saying(&survey, verdict->is_varying, true);
+        is_worth_it |= !verdict->is_kept && is_worth_saying(&survey, verdict, true);
     if (is_worth_it && sc_study_syntax(study))
         report_declarations(&survey, study->syntax);
     else if (is_worth_it)

@@ -1,6 +1,7 @@
 #include "rules/analyses/nature.h"
 
 #define MAX_FIXED 64.0
+#define MAX_SCALE 8.0 /* an input that is scaled up by more is no colour */
 #define MIN_DIVISOR 0.1
 enum { MAX_PASSES = 12 };
 
@@ -112,6 +113,9 @@ static ScNatureKind find_kind(const ScNature *natures, const ScValue *value)
         return sc_value_magnitude(value->args[1]) <= 2 && sc_value_magnitude(value->args[2]) <= 2 ? SC_NATURE_UNIT
                                                                                                   : all;
     case SC_OP_MUL:
+        if (all == SC_NATURE_FREE &&
+            fmax(sc_value_magnitude(value->args[0]), sc_value_magnitude(value->args[1])) > MAX_SCALE)
+            return SC_NATURE_WIDE;
         return of_product(kind_of(natures, value->args[0]), kind_of(natures, value->args[1]));
     case SC_OP_DOT:
     case SC_OP_CROSS:

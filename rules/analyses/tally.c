@@ -1,7 +1,7 @@
 #include "rules/analyses/tally.h"
 
 /* A reciprocal, root, logarithm or exponential runs on a unit a quarter as wide as that for multiply-adds. */
-enum { SPECIAL = 4, MAX_UNROLLED_POWER = 4, MIN_WITH_HEAVY = 6, MIN_WITHOUT = 16 };
+enum { SPECIAL = 4, MAX_UNROLLED_POWER = 8, MIN_WITH_HEAVY = 6, MIN_WITHOUT = 16 };
 
 typedef struct {
     int each;      /* for each scalar of the widest argument */
@@ -44,7 +44,7 @@ static const Cost costs[SC_OP_COUNT] = {
     [SC_OP_FETCH] = {0, 4 * SPECIAL, true},
 };
 
-/* Compilers turn these into a multiplication or two, or a reciprocal. */
+/* Compilers turn these into a few multiplications, or a reciprocal. */
 static bool is_simplified(const ScValue *value)
 {
     if (value->op == SC_OP_POW) {

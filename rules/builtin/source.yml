@@ -3,7 +3,7 @@ rules:
   - id: precision/could-be-mediump
     severity: warning
     analysis: could-be-mediump
-    thresholds: {min_share: 0.1, small_shader: 80}
+    thresholds: {min_share: 0.2, small_shader: 40}
     when: >-
       figures.lowers_varying == 1 or figures.shader_operations <= thresholds.small_shader or
       figures.operations >= figures.shader_operations * thresholds.min_share
