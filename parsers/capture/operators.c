@@ -66,6 +66,8 @@ static void add_operator(ScReading *reading, const Layout *layout, GHashTable *s
 {
     ScCsv *csv = reading->csv;
     g_autofree char *name = sc_csv_text(csv, layout->name);
+    if (*name == '\0')
+        sc_csv_fail(csv, "the row names no operator; name one or remove the row");
     const char *place = runs_on(csv, layout->type);
     const double instances = layout->instances < 0 ? 1 : sc_csv_required(csv, layout->instances, SC_NUMBER_COUNT);
     const double time = milliseconds(reading, layout);

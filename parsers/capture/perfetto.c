@@ -11,7 +11,7 @@ static bool accepts(const ScCsv *csv)
 
 typedef struct {
     ScReading *reading;
-    GHashTable *tracks; /* name -> ScWay, or NULL for a track that is not read */
+    GHashTable *tracks; /* key -> ScWay, or NULL for a track that is not read */
     double first_ns;
     double stamp_ns; /* of the samples in the cells */
     size_t stamps;
@@ -39,13 +39,14 @@ static void end_interval(Samples *samples, double end_ns)
 static ScWay *way_of(Samples *samples, const char *name)
 {
     void *way = NULL;
-    if (g_hash_table_lookup_extended(samples->tracks, name, NULL, &way))
+    g_autofree char *key = sc_column_key(name);
+    if (g_hash_table_lookup_extended(samples->tracks, key, NULL, &way))
         return way;
     if (g_hash_table_size(samples->tracks) >= MAX_TRACKS || strlen(name) > 1000)
         sc_csv_fail(samples->reading->csv, "past the limit of %d tracks with names of 1000 bytes; select fewer",
                     MAX_TRACKS);
     way = sc_counters_bind(samples->reading->counters, name);
-    g_hash_table_insert(samples->tracks, g_strdup(name), way);
+    g_hash_table_insert(samples->tracks, g_steal_pointer(&key), way);
     return way;
 }
 

@@ -61,6 +61,8 @@ class Readers(CaptureCase):
         found = self.capture(SAMPLES / "perfetto.csv", "Mali-G78")
         self.assertFigures(found, duration_s=0.02)
         self.assertFigures(found["metrics"], fragment_load=0.8, read_bytes_per_s=6e8)
+        retyped = (SAMPLES / "perfetto.csv").read_text().replace("GPU active cycles", "GPU\u00a0Active cycles", 1)
+        self.assertEqual(self.capture(self.write("p.csv", retyped), "Mali-G78")["metrics"], found["metrics"])
         late = self.capture(SAMPLES / "perfetto.csv", "Mali-G78", "--from", 0.01, "--bus-bits", 256)
         self.assertFigures(late["metrics"], fragment_load=1, read_bytes_per_s=8e8)
 
