@@ -135,7 +135,7 @@ static bool try_dialect(Attempt *attempt, ScDialect dialect, GString *log)
 
 static bool retry_as_desktop(Attempt *attempt, ScResult *outcome, GString *log)
 {
-    static const int versions[] = {120, 130};
+    static const int versions[] = {120, 130, 140};
     for (size_t i = 0; i < G_N_ELEMENTS(versions) && !sc_glsl_version(attempt->text); i++) {
         g_autoptr(GString) said = g_string_new("");
         if (!try_dialect(attempt, (ScDialect){.api = SC_API_OPENGLES, .version = versions[i]}, said))

@@ -241,6 +241,7 @@ static const ScValue *translate(ScBuilder *b)
         return NULL;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
         sc_access_chain(b);
         return NULL;
     case SpvOpCopyObject:

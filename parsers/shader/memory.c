@@ -135,12 +135,26 @@ const ScPointer *sc_pointer_of(ScBuilder *b, uint32_t id)
     return pointer;
 }
 
+/* Pointer arithmetic, as an addition to the last index, or to a buffer reference's address. */
+static void step_pointer(ScBuilder *b, ScPointer *pointer, int last, const ScValue *step)
+{
+    if (last < 0 || pointer->slot != SC_UNKNOWN) {
+        sc_builder_fail(b, "the shader uses pointer arithmetic, which the estimator does not model");
+        return;
+    }
+    const ScType *type = pointer->path[last]->type;
+    pointer->path[last] = SC_EMIT(b, SC_OP_ADD, type, pointer->path[last], SC_EMIT(b, SC_OP_CONVERT, type, step));
+}
+
 void sc_access_chain(ScBuilder *b)
 {
+    const int first = b->instruction->opcode == SpvOpPtrAccessChain ? 5 : 4;
     const ScPointer *base = sc_pointer_of(b, sc_word(b->instruction, 3));
-    ScPointer *pointer = extend(b, base, MAX(b->instruction->count - 4, 0));
+    ScPointer *pointer = extend(b, base, MAX(b->instruction->count - first, 0));
+    if (b->instruction->opcode == SpvOpPtrAccessChain)
+        step_pointer(b, pointer, base->length - 1, sc_operand(b, 4));
     for (int i = base->length; i < pointer->length; i++)
-        pointer->path[i] = sc_operand(b, 4 + i - base->length);
+        pointer->path[i] = sc_operand(b, first + i - base->length);
     sc_binding(b, b->instruction->result)->pointer = pointer;
 }
 

@@ -30,7 +30,7 @@ static void forget_source_language(uint32_t *words, size_t count)
 /* Whether the validator's complaint may be of something that is newer than it is. */
 static bool is_too_new(const char *complaint, const uint32_t *words, size_t count)
 {
-    if (g_str_has_prefix(complaint, "Invalid opcode"))
+    if (g_str_has_prefix(complaint, "Invalid opcode") || strstr(complaint, "requires one of these extensions"))
         return find(words, count, HEADER_WORDS, SpvOpExtension) < count;
     return g_str_has_prefix(complaint, "Invalid capability operand") ||
            g_str_has_prefix(complaint, "Invalid SPIR-V binary version") ||
