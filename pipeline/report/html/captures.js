@@ -40,6 +40,10 @@ function metricsView(metrics) {
       h('div.metric', h('span', label), isShare && bar(value, 1), h('span.number', text))))));
 }
 
+function assumptionsView({assumptions}) {
+  return assumptions?.length > 0 && h('div', h('h4', 'Assumptions'), h('ul.small', assumptions.map(text => h('li', text))));
+}
+
 function captureView(capture, metrics) {
   const labelOf = name => metrics.find(metric => metric.name === name)?.label ?? name;
   const milliseconds = value => h('td.number', known(value) ? value.toFixed(3) : '–');
@@ -49,7 +53,7 @@ function captureView(capture, metrics) {
       h('td', pass.label), h('td', pass.type), h('td.number', pass.instances), h('td.number', known(pass.cycles) && whole(Math.round(pass.cycles))))),
     capture.operators?.length > 0 && pagedTable(['Operator', 'Runs on', '#Instances', '#Total ms', '#Average ms'], capture.operators,
       each => h('tr', h('td', each.name), h('td', each.runs_on), h('td.number', each.instances), milliseconds(each.total_ms), milliseconds(each.average_ms))),
-    capture.assumptions?.map(text => h('p.small', 'Assumed: ', text)),
+    assumptionsView(capture),
     foldedTexts('Figures that this capture cannot give', capture.hints?.map(hint => `${labelOf(hint.metric)}: ${hint.text}`)));
 }
 
@@ -60,7 +64,7 @@ function workloadView(workload) {
   return h('div.card', h('h3', workload.path, ' ', h('span.small', [workload.core, 'workload'].filter(Boolean).join(' · '))),
     units.length > 0 && table(['Cycles in a frame', `#Predicted (${compilerText})`, '#Measured'], units.map(unit =>
       h('tr', h('td', UNIT_NAMES.get(unit) ?? unit), millions(workload.predicted[unit]), millions(workload.measured?.[unit])))),
-    workload.join_notes?.map(text => h('p.small', text)), workload.assumptions?.map(text => h('p.small', 'Assumed: ', text)),
+    workload.join_notes?.map(text => h('p.small', text)), assumptionsView(workload),
     foldedTexts('Rows that match no shader', named(workload.unmatched_rows)),
     foldedTexts('Work that the map gives to no shader', named(workload.unmapped)),
     foldedTexts('Shaders with no row', workload.shaders_without_row), foldedTexts('Shaders with no cost', workload.shaders_without_cost),
