@@ -108,7 +108,7 @@ static void prepare_operands(Issuer *issuer, Ref ref)
     for (int i = is_choice; i < 3; i++) {
         if (state->is_half && node->op <= OP_SQRT)
             pair_up(issuer, ref, operand_of(issuer, ref, i), operand_of(issuer, state->partner ? state->partner : ref, i));
-        else if (is_choice || node->op == OP_SHUFFLE)
+        else if (is_choice)
             make_plain(issuer, ref, node->args[i]);
     }
 }

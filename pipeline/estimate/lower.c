@@ -50,10 +50,25 @@ static bool place_lanes(Lowering *lowering)
     return true;
 }
 
+static bool *find_indexed(const ScGraph *graph, const bool *unrolled)
+{
+    bool *is_indexed = g_new0(bool, graph->variables->len + 1);
+    SC_EACH (const ScValue, value, graph->values) {
+        if (!value->is_live || !value->variable || (value->op != SC_OP_EXTRACT && value->op != SC_OP_INSERT) ||
+            value->args[0]->type->kind != SC_TYPE_ARRAY)
+            continue;
+        const ScValue *index = value->args[1];
+        is_indexed[value->variable->id] |=
+            index->varies_with ? !unrolled[index->varies_with->id] : index->uniformity != SC_CONSTANT;
+    }
+    return is_indexed;
+}
+
 Program *sc_program_lower(const ScGraph *graph, const bool *unrolled)
 {
     g_autofree int *offsets = g_new0(int, graph->values->len + 1);
-    Lowering lowering = {.graph = graph, .offsets = offsets};
+    g_autofree bool *is_indexed = find_indexed(graph, unrolled);
+    Lowering lowering = {.graph = graph, .offsets = offsets, .is_indexed = is_indexed};
     if (!place_lanes(&lowering))
         return NULL;
     sc_builder_init(&lowering.builder, graph->stage);

@@ -36,9 +36,9 @@ Ref sc_lower_address(Builder *builder, Ref base, Ref index)
 static Ref write_stack(Builder *builder, Ref memory, Ref address, const Ref *lanes, int count)
 {
     for (int i = 0; i < count; i += 4) {
-        const Ref bundle = sc_lower_bundle(builder, REF_NONE, lanes + i, MIN(count - i, 4));
-        if (vector_at(lanes + i, count - i).lanes[0] == REF_NONE && memory != REF_NONE)
+        if (lanes[i] == REF_NONE && memory != REF_NONE)
             continue;
+        const Ref bundle = sc_lower_bundle(builder, REF_NONE, lanes + i, MIN(count - i, 4));
         memory = sc_build(builder, OP_STACK_WRITE, bundle, memory, address, 0);
         builder->program->nodes[memory].is_memory = memory != REF_NONE;
     }
@@ -136,7 +136,9 @@ static void insert(Lowering *lowering, const ScValue *value)
     const int size = value->args[2]->type->scalars, total = value->type->scalars;
     Ref *lanes = lanes_of(lowering, value);
     memmove(lanes, lanes_of(lowering, whole), (size_t)total * sizeof(Ref));
-    if (builder_node(builder, index)->op <= OP_CONSTANT && !is_on_stack(lowering, whole)) {
+    const bool needs_stack = whole->type->kind == SC_TYPE_ARRAY && value->variable &&
+                             lowering->is_indexed[value->variable->id] && !is_table(lowering, value->args[2]);
+    if (builder_node(builder, index)->op <= OP_CONSTANT && !is_on_stack(lowering, whole) && !needs_stack) {
         const long offset = sc_lower_part_offset(whole->type, builder_node(builder, index)->detail);
         if (offset >= 0 && offset + size <= total)
             memmove(lanes + offset, part, (size_t)size * sizeof(Ref));

@@ -304,7 +304,10 @@ static void keep_rolled(Walk *walk, const ScValue *loop)
         const Node inside = *builder_node(builder, slot->ref);
         sc_builder_start_lane(builder, slot->lane);
         builder->is_half = inside.is_half;
-        if (slot->ref != before[i].ref) {
+        if (inside.is_memory && i > 0 && builder_node(builder, slot[-1].ref)->op == OP_AFTER &&
+            builder_node(builder, slot[-1].ref)->args[0] == slot->ref) {
+            slot->ref = slot[-1].ref;
+        } else if (slot->ref != before[i].ref) {
             slot->ref = sc_build_unique(builder, OP_AFTER, slot->ref, end, REF_NONE, 0);
             builder->program->nodes[slot->ref].is_memory = inside.is_memory && slot->ref != REF_NONE;
         }

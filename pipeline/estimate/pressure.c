@@ -12,6 +12,7 @@ typedef struct {
     Range *ranges;
     Ref *ends;     /* by region, the marker that ends it; then, by a LOOP's own Ref, its END_LOOP */
     GArray *loops; /* Ref: the LOOPs that are open */
+    Ref next_loop; /* the LOOP that the latest CARRY belongs to */
 } Tracker;
 
 static Ref *end_of_loop(const Tracker *tracker, Ref loop)
@@ -70,12 +71,12 @@ static void track(Tracker *tracker, Ref ref)
     if (node->op == OP_LOOP) {
         g_array_append_val(tracker->loops, ref);
     } else if (node->op == OP_CARRY) {
-        Ref loop = ref;
-        while (loop + 1 < code->program->count && code->program->nodes[loop].op != OP_LOOP)
-            loop++;
+        while (tracker->next_loop < ref ||
+               (tracker->next_loop + 1 < code->program->count && code->program->nodes[tracker->next_loop].op != OP_LOOP))
+            tracker->next_loop++;
         use(tracker, node->args[0], ref);
         Range *next = &tracker->ranges[program_source(code->program, node->args[1])];
-        next->last = MAX(next->last, *end_of_loop(tracker, loop));
+        next->last = MAX(next->last, *end_of_loop(tracker, tracker->next_loop));
     } else if (node->op == OP_MERGE && !code_selects(code, node)) {
         /* The first arm's result is in the merged register while the second arm runs. */
         use(tracker, node->args[1], tracker->ends[(int)node->detail]);
@@ -134,7 +135,7 @@ void sc_code_find_pressure(Code *code)
     g_autofree Range *ranges = g_new0(Range, (gsize)program->count);
     g_autofree Ref *ends = g_new0(Ref, program->regions->len + (gsize)program->count);
     g_autoptr(GArray) loops = g_array_new(false, false, sizeof(Ref));
-    Tracker tracker = {code, ranges, ends, loops};
+    Tracker tracker = {code, ranges, ends, loops, REF_NONE};
     for (Ref ref = 0; ref < program->count; ref++) {
         const Node *node = &program->nodes[ref];
         if (node->op == OP_ELSE)
