@@ -10,14 +10,14 @@ typedef struct {
 typedef struct {
     const Code *code;
     Range *ranges;
-    Ref *ends;     /* by region, the marker that ends it; then, by a LOOP's own Ref, its END_LOOP */
+    Ref *markers;     /* by region, its branch's ELSE and IF in turn; then, by a LOOP's own Ref, its END_LOOP */
     GArray *loops; /* Ref: the LOOPs that are open */
     Ref next_loop; /* the LOOP that the latest CARRY belongs to */
 } Tracker;
 
 static Ref *end_of_loop(const Tracker *tracker, Ref loop)
 {
-    return &tracker->ends[tracker->code->program->regions->len + (guint)loop];
+    return &tracker->markers[tracker->code->program->regions->len + (guint)loop];
 }
 
 /* Whether the node's operands stand in for it, as it has no register of its own. */
@@ -78,9 +78,14 @@ static void track(Tracker *tracker, Ref ref)
         Range *next = &tracker->ranges[program_source(code->program, node->args[1])];
         next->last = MAX(next->last, *end_of_loop(tracker, tracker->next_loop));
     } else if (node->op == OP_MERGE && !code_selects(code, node)) {
-        /* The first arm's result is in the merged register while the second arm runs. */
-        use(tracker, node->args[1], tracker->ends[(int)node->detail]);
-        use(tracker, node->args[2], ref);
+        /* Each arm's result goes to the merged register, so neither is live in the other arm. */
+        const int first = (int)node->detail;
+        const Ref branch = tracker->markers[first + 1];
+        use(tracker, node->args[1], tracker->markers[first]);
+        use(tracker, node->args[2], node->args[2] < branch ? branch : ref);
+    } else if (node->op == OP_AFTER) {
+        /* A value leaves its loop by a branch, so it is not live in the rest of the body. */
+        use(tracker, node->args[0], node->args[0] + 1);
     } else if (node->op != OP_LANE && !is_transparent(code, ref)) {
         for (int i = 0; i < 3; i++)
             use(tracker, node->args[i], ref);
@@ -133,13 +138,13 @@ void sc_code_find_pressure(Code *code)
 {
     const Program *program = code->program;
     g_autofree Range *ranges = g_new0(Range, (gsize)program->count);
-    g_autofree Ref *ends = g_new0(Ref, program->regions->len + (gsize)program->count);
+    g_autofree Ref *markers = g_new0(Ref, program->regions->len + (gsize)program->count);
     g_autoptr(GArray) loops = g_array_new(false, false, sizeof(Ref));
-    Tracker tracker = {code, ranges, ends, loops, REF_NONE};
+    Tracker tracker = {code, ranges, markers, loops, REF_NONE};
     for (Ref ref = 0; ref < program->count; ref++) {
         const Node *node = &program->nodes[ref];
-        if (node->op == OP_ELSE)
-            ends[(int)node->detail] = ref;
+        if (node->op == OP_IF || node->op == OP_ELSE)
+            markers[(int)node->detail + (node->op == OP_IF)] = ref;
         else if (node->op == OP_END_LOOP)
             *end_of_loop(&tracker, node->args[1]) = ref;
     }

@@ -1,0 +1,204 @@
+"""The estimator against recorded figures of malioc, and the commands `calibrate` and `explain`."""
+
+import csv
+import json
+
+from harness import SHARED, STAND_IN, Case, main, needs_shared
+
+SAMPLER = """
+    #version 300 es
+    precision highp float;
+    uniform sampler2D image;
+    in vec2 uv;
+    out vec4 colour;
+    void main() {{
+        colour = vec4(uv, uv);
+        for (int i = 0; i < {count}; i++)
+            colour = texture(image, colour.xy);
+    }}
+"""
+
+
+def report(texture: float, core: str = "Mali-G76", version: str = "7.7.0", arithmetic: float = 0.08,
+           longest: bool = True) -> str:
+    row = f"{arithmetic:8.2f}    0.00    0.25{texture:8.2f}        {'T' if texture > arithmetic else 'A'}"
+    return (f"Mali Offline Compiler v{version} (Build 000000)\n\nConfiguration\n=============\n\n"
+            f"Hardware: {core} r0p0\nShader type: OpenGL ES Fragment\n\nMain shader\n===========\n\n"
+            "                                A      LS       V       T    Bound\n"
+            f"Total instruction cycles:{row}\nShortest path cycles:    {row}\n"
+            f"Longest path cycles:     {row if longest else '     N/A' * 5}\n")
+
+
+def unit_row(core: dict, unit: str) -> dict:
+    return next(row for row in core["units"] if (row["unit"], row["stage"]) == (unit, "all"))
+
+
+class Calibrate(Case):
+    def sampler(self, path: str, count: int) -> None:
+        """The estimator gives it count / 2 texture cycles on Mali-G76."""
+        self.write(path, SAMPLER.format(count=count))
+
+    def test_figures_are_those_worked_out_by_hand(self) -> None:
+        for name, count, reported in ("a", 2, 1.0), ("b", 4, 2.5), ("c", 6, 2.0), ("d", 8, 4.0):
+            self.sampler(f"{name}.frag", count)
+            self.write(f"{name}.frag.txt", report(reported, arithmetic=5 if name == "d" else 0.08, longest=name != "a"))
+        core, = self.results("calibrate", ".")["cores"]
+        row = unit_row(core, "T")
+        # The errors are 0, -20, +50 and 0 percent, and one neighbouring pair of ranks is swapped.
+        self.assertEqual([row[key] for key in ("median_error_percent", "p90_error_percent", "bias_percent",
+                                               "equal_percent", "within_one_cycle_percent", "rank_correlation")],
+                         [10, 41, 0, 50, 100, 0.8])
+        self.assertEqual((core["bound_agreement_percent"], core["unknown_longest"], core["unknown_longest_agreed"]),
+                         (75, 1, 0))
+        self.assertEqual((core["cases"][0]["shader"], core["cases"][0]["error_percent"]), ("c.frag", 50))
+        text = self.sc("calibrate", ".").stdout
+        self.assertRegex(text, r"Mali-G76: 4 variants, bound unit right for 75.0%")
+        self.assertRegex(text, r"c.frag +main +T 2.00 +T 3.00 +\+50.0%")
+
+    def test_usual_layouts_pair(self) -> None:
+        for index, name in enumerate(("Mali-G76/a.frag.txt", "Mali-G76/frag/a.txt", "a.frag.Mali-G76.log", "a.TXT")):
+            with self.subTest(name):
+                self.sampler("shaders/a.frag", 2)
+                self.write("shaders/a.vert", "void main() { gl_Position = vec4(0.0); }")
+                self.write(f"r{index}/{name}", report(1).replace("\n", "\r\n").encode("utf-8-sig"))
+                for flag in (), ("--reports",):
+                    core, = self.results("calibrate", "shaders", *flag, f"r{index}")["cores"]
+                    self.assertEqual([(case["shader"], case["error_percent"]) for case in core["cases"]],
+                                     [("shaders/a.frag", 0)])
+
+    def test_folders_tell_equal_names_apart_or_the_report_is_skipped(self) -> None:
+        self.sampler("shaders/ui/a.frag", 2)
+        self.sampler("shaders/scene/a.frag", 4)
+        self.write("reports/scene/a.frag.txt", report(2))
+        self.write("reports/a.frag.txt", report(2))
+        self.write("reports/gone.frag.txt", report(2))
+        self.write("reports/notes.txt", "to do")
+        found = self.results("calibrate", "shaders", "--reports", "reports")
+        self.assertEqual([case["shader"] for case in found["cores"][0]["cases"]], ["shaders/scene/a.frag"])
+        reasons = {item["path"]: item["reason"] for item in found["skipped"]}
+        self.assertIn("could be of", reasons["reports/a.frag.txt"])
+        self.assertIn("no shader", reasons["reports/gone.frag.txt"])
+        self.assertIn("not a malioc report", reasons["reports/notes.txt"])
+
+    def test_a_permutation_must_be_named(self) -> None:
+        self.write("shadercost.yml", "version: 1\nshaders: [{root: ., permutations: {N: [2, 4]}}]\n")
+        self.write("a.frag", SAMPLER.format(count="N"))
+        self.write("a.frag.txt", report(2))
+        self.assertIn("--permutation", self.sc("calibrate", "--reports", ".", status=2).stderr)
+        found = self.results("calibrate", "--reports", ".", "--permutation", "N=4")
+        self.assertEqual(found["cores"][0]["cases"][0]["error_percent"], 0)
+
+    def test_newer_releases_are_compared_on_their_own_scale(self) -> None:
+        self.sampler("a.frag", 2)
+        estimates = []
+        for version in "7.7.0", "2026.5.0":
+            self.write("a.frag.txt", report(0.5, "Mali-G78", version))
+            found = self.results("calibrate", "a.frag")
+            estimates.append((found["cores"][0]["cases"][0]["estimate"]["cycles"]["A"], len(found["notes"])))
+        self.assertEqual(estimates[1], (estimates[0][0] * 2, estimates[0][1] + 1))
+
+    def test_live_malioc(self) -> None:
+        self.write("a.frag", SAMPLER.format(count=4) + "// stand-in: A=0 T=4\n")
+        self.write("b.frag", SAMPLER.format(count=2) + "// stand-in: error=1\n")
+        found = self.results("calibrate", ".", "--malioc", STAND_IN, "--core", "Mali-G76")
+        self.assertEqual([case["error_percent"] for case in found["cores"][0]["cases"]], [-50])
+        self.assertEqual(([item["path"] for item in found["skipped"]], found["malioc_versions"]), (["b.frag"], ["8.7.0"]))
+
+    def test_nothing_to_compare_is_an_error(self) -> None:
+        self.sampler("a.frag", 2)
+        self.assertIn("saved reports", self.sc("calibrate", ".", status=2).stderr)
+        self.write("a.frag.txt", report(1, "Mali-G99"))
+        self.assertIn("no such core", self.sc("calibrate", ".", status=2).stderr)
+        self.assertIn("terminal or json", self.sc("calibrate", ".", "--format", "html", status=2).stderr)
+
+
+class Explain(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("shadercost.yml", """
+            version: 1
+            targets: [Mali-G76, Mali-G710]
+            shaders: [{root: ., permutations: {WAVES: [0, 1]}}]
+            rules: [rules.yml]
+            """)
+        self.write("rules.yml", "rules: [{id: team/no-sine, severity: note, pattern: 'sin\\(', message: a sine}]\n")
+        self.write("wave.glsl", "// Ripples.\nfloat wave(float x) {\n    return sin(x * 3.0);\n}\n")
+        self.write("a.frag", """
+            #version 300 es
+            precision mediump float;
+            #include "wave.glsl"
+            uniform sampler2D image;
+            in highp vec2 uv;
+            out vec4 colour;
+            void main() { // stand-in: A=6 T=7
+                colour = texture(image, uv);
+                colour *= colour;
+            #if WAVES
+                colour *= wave(uv.x);
+            #endif
+            }
+            """)
+
+    def test_lines_show_cost_precision_registers_and_findings(self) -> None:
+        done = self.sc("explain", "a.frag", "--permutation", "WAVES=1")
+        self.assertIn("a.frag [WAVES=1] on Mali-G76 (estimate)", done.stdout)
+        self.assertRegex(done.stdout, r"0\.2500 +0\.5000 .* 8 \|     colour = texture")
+        self.assertRegex(done.stdout, r"mediump +\d+ +9 \|     colour \*= colour;")
+        self.assertRegex(done.stdout, r"wave.glsl\n +0\.\d+ .* 3 \|     return sin.*\n +\= note\[team/no-sine\]: a sine")
+        self.assertIn("--core Mali-G710", done.stderr)
+
+    def test_json_lines_add_up(self) -> None:
+        found = self.results("explain", "a.frag", "--core", "Mali-G710", "--permutation", "WAVES=1")
+        (result,), (listing,) = found["results"], found["listings"]
+        self.assertEqual((listing["core"], {line.get("path") for line in listing["lines"]}), ("Mali-G710", {None, "wave.glsl"}))
+        for unit, total in result["variants"][0]["total"]["cycles"].items():
+            self.assertAlmostEqual(sum(line["cycles"].get(unit, 0) for line in listing["lines"]), total)
+
+    def test_with_malioc_lines_are_marked_as_estimated_shares(self) -> None:
+        text = self.sc("explain", "a.frag", "--malioc", STAND_IN).stdout
+        self.assertIn("estimated shares", text)
+        self.assertRegex(text, r"0\.5000 +estimated total\n +6\.0000 .* 7\.0000 +malioc's total")
+
+    def test_bad_requests(self) -> None:
+        self.assertIn("one shader", self.sc("explain", ".", status=2).stderr)
+        self.assertIn("no permutation", self.sc("explain", "a.frag", "--permutation", "WAVES=7", status=2).stderr)
+        self.write("broken.frag", "#version 300 es\nvoid main() { missing; }\n")
+        self.assertIn("broken.frag:2", self.sc("explain", "broken.frag", status=1).stdout)
+
+
+@needs_shared
+class Recorded(Case):
+    def test_blur(self) -> None:
+        core, = self.results("calibrate", SHARED / "malioc/blur", "--core", "Mali-G76")["cores"]
+        self.assertEqual(len(core["cases"]), 2)
+        for case in core["cases"]:
+            wanted, found = case["malioc"]["cycles"], case["estimate"]["cycles"]
+            self.assertAlmostEqual(found.pop("A") / wanted.pop("A"), 1, delta=0.15)
+            self.assertEqual((found, case["estimate"]["bound"]), (wanted, case["malioc"]["bound"]))
+
+    def test_marginal_costs_of_operations(self) -> None:
+        """Each is the slope of a chain of `x = op(x) + w`, less the sum's, as malioc 2026.5 gave it."""
+        calls = {"div": "a / x", "min": "min(x, a)", "mix": "mix(x, a, b)", "step": "step(a, x)", "mod": "mod(a, x)",
+                 "pow": "pow(x, a)", "pow(x,5)": "pow(x, 5.0)", "select": "(x > a ? b : x)", "saturate": "clamp(x, 0., 1.)"}
+        calls |= {name: f"{name}(x)" for name in "abs sign floor fract sqrt inversesqrt exp2 exp log2 log sin cos tan "
+                  "asin acos atan".split()}
+        for index, call in enumerate(["x", *calls.values()]):
+            for length in 4, 12:
+                self.write(f"{index}_{length}.frag", "#version 300 es\nprecision highp float; in float a, b, w; out vec4 o;\n"
+                           f"void main() {{ float x = a * w; {f'x = {call} + w;' * length} o = vec4(x); }}\n")
+        found = json.loads(self.sc("run", ".", "--core", "Mali-G78", "--core", "Mali-G2", "--format", "json").stdout)
+        cycles = {(result["shader"], result["core"]): result["variants"][0]["total"]["cycles"] for result in found["results"]}
+        with open(SHARED / "malioc/op-costs.tsv") as file:
+            recorded = {row["op"]: row for row in csv.DictReader(file, delimiter="\t")}
+        for core, scale, instruction in ("G78", 2, 1 / 32), ("G2", 1, 1 / 128):
+            for unit in "FMA", "CVT", "SFU":
+                slopes = [(cycles[f"{index}_12.frag", f"Mali-{core}"][unit] - cycles[f"{index}_4.frag", f"Mali-{core}"][unit])
+                          / 8 * scale for index in range(len(calls) + 1)]
+                for name, slope in zip(calls, slopes[1:]):
+                    with self.subTest(core=core, unit=unit, op=name):
+                        self.assertAlmostEqual(slope - slopes[0], float(recorded[name][f"{core}_{unit.lower()}"]),
+                                               delta=instruction / 2)
+
+
+if __name__ == "__main__":
+    main()
