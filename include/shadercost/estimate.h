@@ -25,7 +25,8 @@ void sc_estimator_list(ScEstimator *estimator, const ScCore *core, ScListing *li
 int sc_estimator_peak_line(ScEstimator *estimator);
 
 /* Valhall's arithmetic is estimated as malioc 7 counts it, and malioc 8.8 and later count twice that. This is what to
- * multiply an estimate of A, FMA, CVT or SFU by, to set it beside that release's figure. Either argument may be NULL. */
+ * multiply an estimate of A, FMA, CVT or SFU by, to set it beside that release's figure. Either argument may be NULL.
+ */
 double sc_estimate_arithmetic_factor(const ScCore *core, const char *malioc_version);
 
 /* Applies that factor to an estimate that has its `core`. It replaces the variants, which may be shared. */

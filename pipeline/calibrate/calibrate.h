@@ -41,11 +41,11 @@ typedef struct {
     int variants;
     GPtrArray *units; /* ScUnitAccuracy */
     double bound_agreement_percent;
-    double rank_correlation;   /* of the busiest unit's cycles */
-    int unknown_longest;       /* longest paths that malioc calls unknown */
+    double rank_correlation;    /* of the busiest unit's cycles */
+    int unknown_longest;        /* longest paths that malioc calls unknown */
     int unknown_longest_agreed; /* those of them that the estimator does too */
-    int unknown_longest_extra; /* that only the estimator calls unknown */
-    GPtrArray *cases;          /* ScCase, the worst first */
+    int unknown_longest_extra;  /* that only the estimator calls unknown */
+    GPtrArray *cases;           /* ScCase, the worst first */
 } ScCoreAccuracy;
 SC_DECLARE_RECORD(ScCoreAccuracy)
 

@@ -113,9 +113,10 @@ static void add_cases(ScCalibration *calibration, const ScReference *reference, 
     sc_set_text(&estimate->core, sc_core_spelling(malioc->core));
     sc_estimate_restate(estimate, malioc->compiler_version);
     if (sc_estimate_arithmetic_factor(sc_core_find(malioc->core), malioc->compiler_version) != 1)
-        sc_texts_add(calibration->notes, "From 8.8 on, malioc counts Valhall's arithmetic at twice the scale of malioc 7, "
-                                         "which the estimator uses. Those estimates are doubled here; `run` does not "
-                                         "double them.");
+        sc_texts_add(calibration->notes,
+                     "From 8.8 on, malioc counts Valhall's arithmetic at twice the scale of malioc 7, "
+                     "which the estimator uses. Those estimates are doubled here; `run` does not "
+                     "double them.");
     if (malioc->compiler_version)
         sc_texts_add(calibration->malioc_versions, malioc->compiler_version);
     SC_EACH (const ScVariant, variant, malioc->variants) {
@@ -141,7 +142,8 @@ static int compare_cores(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool sc_calibration_measure(ScCalibration *calibration, const GPtrArray *references, ScEngine *estimator, GError **error)
+bool sc_calibration_measure(ScCalibration *calibration, const GPtrArray *references, ScEngine *estimator,
+                            GError **error)
 {
     g_autoptr(GPtrArray) jobs = sc_records_new();
     g_autoptr(GHashTable) job_of_unit = g_hash_table_new(NULL, NULL);
@@ -166,11 +168,12 @@ bool sc_calibration_measure(ScCalibration *calibration, const GPtrArray *referen
     sc_result_refuse(unknown_core, SC_STATUS_UNSUPPORTED, "it has no such core");
     SC_EACH (const ScReference, reference, references) {
         const ScJob *job = g_hash_table_lookup(job_of_unit, reference->unit);
+        const char *core = sc_core_spelling(reference->result->core);
+        const ScResult *answer = reference->unit->refusal ? reference->unit->refusal : unknown_core;
         guint index = 0;
-        if (job && g_ptr_array_find_with_equal_func(job->cores, sc_core_spelling(reference->result->core), g_str_equal, &index))
-            add_cases(calibration, reference, job->results->pdata[index]);
-        else
-            add_cases(calibration, reference, job ? unknown_core : reference->unit->refusal);
+        if (job && g_ptr_array_find_with_equal_func(job->cores, core, g_str_equal, &index))
+            answer = job->results->pdata[index];
+        add_cases(calibration, reference, answer);
     }
     g_ptr_array_sort(calibration->cores, compare_cores);
     SC_EACH (ScCoreAccuracy, accuracy, calibration->cores)

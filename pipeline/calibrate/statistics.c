@@ -58,7 +58,8 @@ static double rank_correlation(const GArray *pairs)
         qsort(sorted, count, sizeof(double), compare_reals);
         for (guint i = 0; i < count; i++) {
             const double value = g_array_index(pairs, Pair, i).of[side];
-            const double ends = count_below(sorted, count, value) + count_below(sorted, count, nextafter(value, INFINITY));
+            const double ends =
+                count_below(sorted, count, value) + count_below(sorted, count, nextafter(value, INFINITY));
             ranks[i].of[side] = (ends - count) / 2;
         }
     }

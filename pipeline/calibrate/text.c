@@ -79,7 +79,8 @@ static void write_core(const ScCoreAccuracy *core, const ScStyle *style, GString
     g_string_append_c(out, '\n');
     write_units(core, style, out);
     if (core->unknown_longest > 0 || core->unknown_longest_extra > 0)
-        g_string_append_printf(out, "  Unknown longest paths: malioc has %d; the estimator has %d of them, and %d more.\n",
+        g_string_append_printf(out,
+                               "  Unknown longest paths: malioc has %d; the estimator has %d of them, and %d more.\n",
                                core->unknown_longest, core->unknown_longest_agreed, core->unknown_longest_extra);
     g_string_append_c(out, '\n');
     write_worst(core, style, out);
@@ -102,6 +103,7 @@ void sc_calibration_write(const ScCalibration *calibration, const ScStyle *style
         sc_paint(out, style, SC_INK_PLAIN, "%s\n", note);
     g_autofree char *versions = sc_texts_join(calibration->malioc_versions, ", ");
     if (calibration->cores->len > 0)
-        sc_paint(out, style, SC_INK_DIM, "Estimated totals against those of malioc%s%s. Errors leave out figures below %g cycles.\n",
+        sc_paint(out, style, SC_INK_DIM,
+                 "Estimated totals against those of malioc%s%s. Errors leave out figures below %g cycles.\n",
                  *versions ? " " : "", versions, SC_MIN_COMPARED_CYCLES);
 }

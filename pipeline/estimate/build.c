@@ -64,14 +64,14 @@ static Node describe(const Builder *builder, Op op, Ref a, Ref b, Ref c, double 
                  .is_precise = builder->is_precise};
     const Node *x = builder_node(builder, a), *y = builder_node(builder, b), *z = builder_node(builder, c);
     node.loop = MAX(x->loop, MAX(y->loop, z->loop));
-    node.is_uniform = x->is_uniform && y->is_uniform && z->is_uniform && op != OP_PRELOADED && op != OP_BUNDLE &&
-                      op < OP_VARYING;
+    node.is_uniform =
+        x->is_uniform && y->is_uniform && z->is_uniform && op != OP_PRELOADED && op != OP_BUNDLE && op < OP_VARYING;
     if (op == OP_SELECT || op == OP_MERGE) {
         node.is_memory = y->is_memory || z->is_memory;
         /* Choosing between 16-bit values needs no more bits, whatever the variable has. */
         node.is_half |= (y->is_half || y->is_uniform) && (z->is_half || z->is_uniform) && (y->is_half || z->is_half);
     }
-    if (op <= OP_UNIFORM || op_within(op, OP_NEGATE, OP_NOT) || op_within(op, OP_EXP2, OP_LOGIC))
+    if (op <= OP_UNIFORM || op_within(op, OP_NEGATE, OP_NOT) || op_within(op, OP_EXP2_SCALE, OP_LOGIC))
         node.is_half = false;
     return node;
 }

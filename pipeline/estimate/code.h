@@ -10,16 +10,16 @@ typedef struct {
     bool is_live;
     bool is_half;
     bool is_coordinate; /* 16-bit, but also kept in 32 for a texture */
-    bool is_fused;  /* another instruction does its work */
-    bool is_fma;    /* an ADD that took a multiply */
-    uint8_t lanes;  /* of a read: a bit for each component that is used */
-    int uses;       /* through any modifiers, as are those below */
-    int sum_uses;   /* by ADDs that could take it as their product */
-    int test_uses;  /* by selects that could do its comparison */
-    int wide_uses;  /* by 32-bit operations */
-    Ref partner;    /* the other half of its 16-bit pair */
-    Ref spare;      /* the multiply in its chain of sums that nothing has taken */
-    Ref packed_with; /* the value that it last shared a conversion with */
+    bool is_fused;      /* another instruction does its work */
+    bool is_fma;        /* an ADD that took a multiply */
+    uint8_t lanes;      /* of a read: a bit for each component that is used */
+    int uses;           /* through any modifiers, as are those below */
+    int sum_uses;       /* by ADDs that could take it as their product */
+    int test_uses;      /* by selects that could do its comparison */
+    int wide_uses;      /* by 32-bit operations */
+    Ref partner;        /* the other half of its 16-bit pair */
+    Ref spare;          /* the multiply in its chain of sums that nothing has taken */
+    Ref packed_with;    /* the value that it last shared a conversion with */
     bool is_widened;
     float depth;
 } NodeState;
@@ -30,9 +30,9 @@ typedef struct {
     int region;
     int loop;
     int step;
-    int block;    /* counts the runs of instructions between branches */
-    int words;    /* that a varying or an output moves */
-    float depth;  /* the dependent instructions before it in its block, a multiply-add counting two */
+    int block;   /* counts the runs of instructions between branches */
+    int words;   /* that a varying or an output moves */
+    float depth; /* the dependent instructions before it in its block, a multiply-add counting two */
     bool is_half;
     bool is_vector; /* its step has other components */
 } Instruction;
@@ -41,7 +41,7 @@ typedef struct {
     const Program *program;
     VariantKind kind;
     NodeState *states;
-    bool *is_branch; /* by region: false where selects have replaced the branch */
+    bool *is_branch;      /* by region: false where selects have replaced the branch */
     GArray *instructions; /* Instruction */
     bool has_loops;
     bool has_unbounded_loop;

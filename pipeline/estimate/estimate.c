@@ -91,13 +91,9 @@ Variants sc_estimator_variants(ScEstimator *estimator, const ScCore *core)
 void sc_cycles_to_ticks(const Cycles *cycles, const ScCore *core, double ticks[FIGURE_COUNT])
 {
     const double parts = core->architecture >= SC_VALHALL;
-    const double figures[FIGURE_COUNT] = {sc_cycles_arithmetic(cycles, core),
-                                          cycles->of[UNIT_LS],
-                                          cycles->of[UNIT_V],
-                                          cycles->of[UNIT_T],
-                                          parts * cycles->of[UNIT_FMA],
-                                          cycles->of[UNIT_CVT],
-                                          cycles->of[UNIT_SFU]};
+    const double figures[FIGURE_COUNT] = {
+        sc_cycles_arithmetic(cycles, core), cycles->of[UNIT_LS],  cycles->of[UNIT_V],  cycles->of[UNIT_T],
+        parts * cycles->of[UNIT_FMA],       cycles->of[UNIT_CVT], cycles->of[UNIT_SFU]};
     /* The nudge keeps sums that differ only in the order of their terms on one side of a tie. */
     for (int i = 0; i < FIGURE_COUNT; i++)
         ticks[i] = round(figures[i] * TICKS_PER_CYCLE + 1e-4);
@@ -149,7 +145,8 @@ static ScVariant *cost_variant(const Code *code, const ScCore *core)
     variant->stack_bytes = registers.spill_bytes + code->stack_bytes;
     variant->fp16_percent = core->architecture == SC_MIDGARD ? SC_UNKNOWN : half_percent(code);
     variant->total = path_of(&paths.total, core, stage);
-    variant->shortest = isfinite(sc_cycles_arithmetic(&paths.shortest, core)) ? path_of(&paths.shortest, core, stage) : NULL;
+    variant->shortest =
+        isfinite(sc_cycles_arithmetic(&paths.shortest, core)) ? path_of(&paths.shortest, core, stage) : NULL;
     variant->longest = paths.has_longest ? path_of(&paths.longest, core, stage) : NULL;
     return variant;
 }

@@ -78,7 +78,8 @@ static void count_uses(Code *code, Ref ref)
 static bool is_free_product(const Code *code, Ref ref)
 {
     const NodeState *state = &code->states[ref];
-    return code->program->nodes[ref].op == OP_MUL && code_runs(code, ref) && state->sum_uses > 0 &&
+    const Node *node = &code->program->nodes[ref];
+    return node->op == OP_MUL && !node->is_precise && code_runs(code, ref) && state->sum_uses > 0 &&
            state->sum_uses == state->uses;
 }
 
@@ -98,8 +99,9 @@ static void fuse_sum(Code *code, Ref ref)
     if (node->is_precise)
         return;
     Ref terms[] = {without_sign(code->program, node->args[0]), without_sign(code->program, node->args[1])};
-    const bool takes_second = is_free_product(code, terms[1]) && (!is_free_product(code, terms[0]) ||
-                                                                  code->states[terms[1]].uses < code->states[terms[0]].uses);
+    const bool takes_second =
+        is_free_product(code, terms[1]) &&
+        (!is_free_product(code, terms[0]) || code->states[terms[1]].uses < code->states[terms[0]].uses);
     const Ref taken = terms[takes_second], other = terms[!takes_second];
     state->is_fma = is_free_product(code, taken) && code->states[taken].is_half == state->is_half;
     if (state->is_fma)

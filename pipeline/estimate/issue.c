@@ -6,7 +6,7 @@ typedef struct {
     const Node *nodes;
     int block;
     Ref block_start;
-    bool is_merging; /* a branch has ended, and its copies still belong to its last arm's block */
+    bool is_merging;     /* a branch has ended, and its copies still belong to its last arm's block */
     uint8_t *step_lanes; /* by step: how many of its components run, up to 2 */
 } Issuer;
 
@@ -107,7 +107,8 @@ static void prepare_operands(Issuer *issuer, Ref ref)
     const bool is_choice = node->op == OP_SELECT || node->op == OP_MERGE;
     for (int i = is_choice; i < 3; i++) {
         if (state->is_half && node->op <= OP_SQRT)
-            pair_up(issuer, ref, operand_of(issuer, ref, i), operand_of(issuer, state->partner ? state->partner : ref, i));
+            pair_up(issuer, ref, operand_of(issuer, ref, i),
+                    operand_of(issuer, state->partner ? state->partner : ref, i));
         else if (is_choice)
             make_plain(issuer, ref, node->args[i]);
     }
@@ -214,8 +215,14 @@ static void issue_operation(Issuer *issuer, Ref ref)
     if (node->op == OP_MERGE && !code_selects(issuer->code, node)) {
         merge_arms(issuer, ref);
     } else if (!state->is_fused || (state->partner != REF_NONE && !issuer->code->states[state->partner].is_fused)) {
-        Instruction *instruction = emit(issuer, state->is_fma ? OP_FMA : node->op == OP_MERGE ? OP_SELECT : node->op, ref);
-        instruction->words = node->op == OP_VARYING ? words_of(state) : op_is_effect(node->op) ? (int)node->detail / 4 : 0;
+        Instruction *instruction = emit(issuer,
+                                        state->is_fma          ? OP_FMA
+                                        : node->op == OP_MERGE ? OP_SELECT
+                                                               : node->op,
+                                        ref);
+        instruction->words = node->op == OP_VARYING   ? words_of(state)
+                             : op_is_effect(node->op) ? (int)node->detail / 4
+                                                      : 0;
     } else if (node->op == OP_LOGIC || node->op == OP_MUL) {
         emit(issuer, node->op == OP_MUL ? OP_FUSED_MUL : OP_SHORT_CIRCUIT, ref);
     }
@@ -230,7 +237,8 @@ static void find_depth(Issuer *issuer, Ref ref)
     for (int i = 0; i < 3; i++) {
         const Ref arg = node->args[i];
         if (arg > issuer->block_start && arg < ref && code_runs(issuer->code, arg))
-            state->depth = fmaxf(state->depth, issuer->code->states[arg].depth + (issuer->nodes[arg].step == node->step ? 0 : own));
+            state->depth = fmaxf(state->depth,
+                                 issuer->code->states[arg].depth + (issuer->nodes[arg].step == node->step ? 0 : own));
     }
 }
 

@@ -59,7 +59,8 @@ static void add_variant(GArray *lines, const Code *code, const ScCore *core)
     for (guint i = 0; i < code->live->len; i++) {
         const LiveLine live = g_array_index(code->live, LiveLine, i);
         Line *line = line_at(lines, live.line);
-        line->registers = MAX(line->registers, core->architecture == SC_MIDGARD ? (live.registers + 3) / 4 : live.registers);
+        line->registers =
+            MAX(line->registers, core->architecture == SC_MIDGARD ? (live.registers + 3) / 4 : live.registers);
     }
     const Paths paths = sc_paths_find(code, core, cycles);
     double ticks[FIGURE_COUNT];

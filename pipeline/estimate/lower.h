@@ -6,11 +6,11 @@
 typedef struct {
     Builder builder;
     const ScGraph *graph;
-    Ref *lanes;   /* the scalars of all values. An unrolled loop's values hold those of the current iteration */
-    int *offsets; /* into `lanes`, by ScValue.id */
+    Ref *lanes;       /* the scalars of all values. An unrolled loop's values hold those of the current iteration */
+    int *offsets;     /* into `lanes`, by ScValue.id */
     bool *is_indexed; /* by ScVariable.id: an array with an index that no unrolling makes constant */
-    int writes;   /* counts writes to memory, so that reads on either side of one stay apart */
-    long work;    /* scalars handled so far */
+    int writes;       /* counts writes to memory, so that reads on either side of one stay apart */
+    long work;        /* scalars handled so far */
 } Lowering;
 
 static inline Ref *lanes_of(const Lowering *lowering, const ScValue *value)

@@ -60,8 +60,7 @@ Ref sc_lower_to_stack(Lowering *lowering, const ScValue *array, const ScVariable
     lowering->work += array->type->scalars;
     builder->is_half = is_half_float(array);
     const StackArray record = {write_stack(builder, REF_NONE, REF_NONE, lanes, array->type->scalars),
-                               variable ? variable->id : SC_UNKNOWN,
-                               array->type->scalars * (builder->is_half ? 2 : 4)};
+                               variable ? variable->id : SC_UNKNOWN, array->type->scalars * (builder->is_half ? 2 : 4)};
     g_array_append_val(builder->program->arrays, record);
     return record.write;
 }

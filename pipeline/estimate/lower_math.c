@@ -2,7 +2,6 @@
 #include "pipeline/estimate/lower.h"
 
 #define MAX_MULTIPLIED_POWER 8
-#define EXP2_SCALE 0x1p24
 
 static bool is_number(const Builder *builder, Vector x, double value)
 {
@@ -29,9 +28,14 @@ static Vector exponential(Builder *builder, Vector x, double sign)
     return exp2_of_product(builder, x, number(builder, sign * M_LOG2E));
 }
 
+/* The change of base is rounded by itself, so it does not fuse with a sum. */
 static Vector logarithm(Builder *builder, Vector x)
 {
-    return multiply(builder, unary(builder, OP_LOG2, x, 0), number(builder, M_LN2));
+    const bool was_precise = builder->is_precise;
+    builder->is_precise = true;
+    const Vector result = multiply(builder, unary(builder, OP_LOG2, x, 0), number(builder, M_LN2));
+    builder->is_precise = was_precise;
+    return result;
 }
 
 static Vector whole_power(Builder *builder, Vector x, int exponent)
@@ -90,8 +94,9 @@ static Vector smoothstep(Builder *builder, Vector low, Vector high, Vector x)
 {
     const Vector scale = unary(builder, OP_RCP, subtract(builder, high, low), 0);
     const bool has_constant_edges = builder_node(builder, scale.lanes[0])->op == OP_CONSTANT;
-    const Vector ramp = has_constant_edges ? subtract(builder, multiply(builder, x, scale), multiply(builder, low, scale))
-                                           : multiply(builder, subtract(builder, x, low), scale);
+    const Vector ramp = has_constant_edges
+                            ? subtract(builder, multiply(builder, x, scale), multiply(builder, low, scale))
+                            : multiply(builder, subtract(builder, x, low), scale);
     const Vector t = unary(builder, OP_SATURATE, ramp, SATURATE_UNIT);
     const Vector square = multiply(builder, t, t);
     return multiply(builder, square, add(builder, multiply(builder, t, number(builder, -2)), number(builder, 3)));
@@ -145,9 +150,9 @@ static Vector special_function(Builder *builder, ScOp op, Vector x, Vector y)
     case SC_OP_EXP:
         return exponential(builder, x, 1);
     case SC_OP_EXP2:
-        if (builder_node(builder, x.lanes[0])->op == OP_MUL)
-            return unary(builder, OP_EXP2, x, 0);
-        return exp2_of_product(builder, x, number(builder, EXP2_SCALE));
+        if (builder_node(builder, x.lanes[0])->op != OP_MUL)
+            x = unary(builder, OP_EXP2_SCALE, x, 0);
+        return unary(builder, OP_EXP2, x, 0);
     case SC_OP_LOG:
         return logarithm(builder, x);
     case SC_OP_LOG2:
@@ -240,8 +245,8 @@ static Vector integer_operation(Builder *builder, ScOp op, Vector x, Vector y, V
     switch (op) {
     case SC_OP_MUL:
     case SC_OP_MUL_HIGH:
-        return binary(builder, is_power_of_two(builder, x) || is_power_of_two(builder, y) ? OP_BITWISE : OP_INT_MUL, x, y,
-                      op);
+        return binary(builder, is_power_of_two(builder, x) || is_power_of_two(builder, y) ? OP_BITWISE : OP_INT_MUL, x,
+                      y, op);
     case SC_OP_DIV:
     case SC_OP_MOD:
         return integer_quotient(builder, op, x, y);
@@ -269,7 +274,10 @@ static Vector bool_operation(Builder *builder, ScOp op, Vector x, Vector y)
 {
     if (op == SC_OP_NOT)
         return unary(builder, OP_NOT, x, 0);
-    const Vector result = binary(builder, OP_LOGIC, x, y, op == SC_OP_AND ? LOGIC_AND : op == SC_OP_OR ? LOGIC_OR : LOGIC_XOR);
+    const Vector result = binary(builder, OP_LOGIC, x, y,
+                                 op == SC_OP_AND  ? LOGIC_AND
+                                 : op == SC_OP_OR ? LOGIC_OR
+                                                  : LOGIC_XOR);
     return op == SC_OP_EQUAL ? unary(builder, OP_NOT, result, 0) : result;
 }
 
@@ -278,8 +286,8 @@ static Vector comparison(Builder *builder, ScOp op, Vector x, Vector y)
 {
     const bool is_equality = op == SC_OP_EQUAL || op == SC_OP_NOT_EQUAL;
     const bool is_swapped = op == SC_OP_GREATER || op == SC_OP_LESS_EQUAL;
-    const Vector holds = binary(builder, OP_COMPARE, is_swapped ? y : x, is_swapped ? x : y,
-                                is_equality ? SC_OP_EQUAL : SC_OP_LESS);
+    const Vector holds =
+        binary(builder, OP_COMPARE, is_swapped ? y : x, is_swapped ? x : y, is_equality ? SC_OP_EQUAL : SC_OP_LESS);
     return op == SC_OP_EQUAL || op == SC_OP_LESS || op == SC_OP_GREATER ? holds : unary(builder, OP_NOT, holds, 0);
 }
 

@@ -28,7 +28,9 @@ static Place follow_path(Lowering *lowering, const ScValue *value)
         else
             place.address = sc_lower_address(builder, place.address, index);
         if (!is_pointer)
-            type = type->kind != SC_TYPE_STRUCT ? type->element : offset >= 0 ? sc_type_part(type, (int)node.detail) : NULL;
+            type = type->kind != SC_TYPE_STRUCT ? type->element
+                   : offset >= 0                ? sc_type_part(type, (int)node.detail)
+                                                : NULL;
     }
     return place;
 }
@@ -88,8 +90,8 @@ static void read_vector(Lowering *lowering, Place place, Ref *lanes, int count)
     }
     const Ref version = is_writable ? sc_build_constant(builder, lowering->writes) : REF_NONE;
     const bool is_message = op != OP_UNIFORM && op != OP_PRELOADED;
-    const Ref read = is_message ? sc_build(builder, op, place.address, version, REF_NONE, key_of(&place, place.offset))
-                                : REF_NONE;
+    const Ref read =
+        is_message ? sc_build(builder, op, place.address, version, REF_NONE, key_of(&place, place.offset)) : REF_NONE;
     if (is_writable && read != REF_NONE)
         builder->program->nodes[read].loop = builder->loop;
     for (int i = 0; i < count; i++) {
@@ -157,7 +159,8 @@ static void write_output(Lowering *lowering, const ScValue *value)
         const int bytes = builder->is_half ? (written.count + 1) / 2 * 4 : written.count * 4;
         Ref bundle = REF_NONE;
         for (int i = 0; i < written.count; i += 2)
-            bundle = sc_build(builder, OP_BUNDLE, bundle, written.lanes[i], i + 1 < written.count ? written.lanes[i + 1] : REF_NONE,
+            bundle = sc_build(builder, OP_BUNDLE, bundle, written.lanes[i],
+                              i + 1 < written.count ? written.lanes[i + 1] : REF_NONE,
                               is_uniform ? BUNDLE_PREPARED : BUNDLE_AS_IT_IS);
         if (is_written)
             sc_build_unique(builder, op, bundle, REF_NONE, REF_NONE, bytes);
@@ -181,7 +184,8 @@ static void write_memory(Lowering *lowering, const ScValue *value)
     }
     const ScValue *stored = value->args[value->arg_count - 1];
     for (int at = 0; at < stored->type->scalars; at += 4) {
-        bundle = sc_lower_bundle(builder, REF_NONE, lanes_of(lowering, stored) + at, MIN(stored->type->scalars - at, 4));
+        bundle =
+            sc_lower_bundle(builder, REF_NONE, lanes_of(lowering, stored) + at, MIN(stored->type->scalars - at, 4));
         sc_build_unique(builder, is_visible ? OP_STORE : OP_COLOUR_OUTPUT, bundle, place.address, REF_NONE, 0);
     }
 }
@@ -191,7 +195,8 @@ static void interpolate(Lowering *lowering, const ScValue *value)
     Builder *builder = &lowering->builder;
     const Vector where = value->arg_count > 1 ? vector_of(lowering, value->args[1]) : scalar(REF_NONE);
     const Ref bundle = sc_lower_bundle(builder, REF_NONE, where.lanes, where.count);
-    const Ref read = sc_build(builder, OP_VARYING, bundle, REF_NONE, REF_NONE, value->variable ? value->variable->id : 0);
+    const Ref read =
+        sc_build(builder, OP_VARYING, bundle, REF_NONE, REF_NONE, value->variable ? value->variable->id : 0);
     sc_lower_results(builder, read, lanes_of(lowering, value), value->type->scalars);
 }
 

@@ -92,7 +92,8 @@ void sc_lower_texture(Lowering *lowering, const ScValue *value)
         read = sc_build_unique(builder, op, operands, handle, REF_NONE, 0);
     } else {
         /* Gathers of different channels differ in an argument that has no role. */
-        read = sc_build(builder, op, operands, handle, REF_NONE, value->op == SC_OP_GATHER ? -1 - value->site : (int)value->op);
+        read = sc_build(builder, op, operands, handle, REF_NONE,
+                        value->op == SC_OP_GATHER ? -1 - value->site : (int)value->op);
     }
     sc_lower_results(builder, read, lanes_of(lowering, value), value->type->scalars);
 }

@@ -20,12 +20,12 @@ typedef struct {
 
 /* How a generation of cores, and its compiler, differ from the others. */
 typedef struct {
-    int unroll_limit;     /* operations */
-    bool bounds_loops;    /* malioc gives a longest path through a loop that is not unrolled, if its count is known */
-    double cvt_share;     /* of the FMA rate */
-    double sfu_share;     /* of the FMA rate */
-    bool shares_issue;    /* the three pipes take turns */
-    bool cvt_issues_sfu;  /* SFU instructions also take a CVT slot */
+    int unroll_limit;      /* operations */
+    bool bounds_loops;     /* malioc gives a longest path through a loop that is not unrolled, if its count is known */
+    double cvt_share;      /* of the FMA rate */
+    double sfu_share;      /* of the FMA rate */
+    bool shares_issue;     /* the three pipes take turns */
+    bool cvt_issues_sfu;   /* SFU instructions also take a CVT slot */
     double position_store; /* LS cycles */
     double varying_store;  /* LS cycles for each vector; 0 where stores are merged */
     int vertex_uniforms;   /* registers that the driver takes */

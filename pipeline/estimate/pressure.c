@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     const Code *code;
     Range *ranges;
-    Ref *markers;     /* by region, its branch's ELSE and IF in turn; then, by a LOOP's own Ref, its END_LOOP */
+    Ref *markers;  /* by region, its branch's ELSE and IF in turn; then, by a LOOP's own Ref, its END_LOOP */
     GArray *loops; /* Ref: the LOOPs that are open */
     Ref next_loop; /* the LOOP that the latest CARRY belongs to */
 } Tracker;
@@ -67,12 +67,13 @@ static void track(Tracker *tracker, Ref ref)
     const Code *code = tracker->code;
     const Node *node = &code->program->nodes[ref];
     tracker->ranges[ref].first = ref;
-    tracker->ranges[ref].is_movable = op_within(node->op, OP_VARYING, OP_SAMPLE) && needs_only_inputs(tracker, node->args[0]);
+    tracker->ranges[ref].is_movable =
+        op_within(node->op, OP_VARYING, OP_SAMPLE) && needs_only_inputs(tracker, node->args[0]);
     if (node->op == OP_LOOP) {
         g_array_append_val(tracker->loops, ref);
     } else if (node->op == OP_CARRY) {
-        while (tracker->next_loop < ref ||
-               (tracker->next_loop + 1 < code->program->count && code->program->nodes[tracker->next_loop].op != OP_LOOP))
+        while (tracker->next_loop < ref || (tracker->next_loop + 1 < code->program->count &&
+                                            code->program->nodes[tracker->next_loop].op != OP_LOOP))
             tracker->next_loop++;
         use(tracker, node->args[0], ref);
         Range *next = &tracker->ranges[program_source(code->program, node->args[1])];

@@ -41,7 +41,8 @@ typedef enum {
     OP_RCP,
     OP_RSQ,
     OP_SQRT,
-    OP_EXP2, /* of an operand that a multiply has already scaled */
+    OP_EXP2_SCALE,
+    OP_EXP2, /* of an operand that EXP2_SCALE or a multiply has scaled */
     OP_LOG2,
     OP_TRIG_REDUCE, /* what the sine and cosine of one angle share */
     OP_SIN_COS,

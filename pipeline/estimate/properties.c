@@ -29,6 +29,7 @@ void sc_properties_set(const ScGraph *graph, const Variants *variants, ScFigures
     sc_figure_set_flag(properties, "has_side_effects", has[OP_STORE]);
     sc_figure_set_flag(properties, "modifies_coverage", modifies_coverage);
     sc_figure_set_flag(properties, "uses_late_zs_test", tests_late);
-    sc_figure_set_flag(properties, "uses_late_zs_update", tests_late || (may_be_late && (modifies_coverage || fetches_depth)));
+    sc_figure_set_flag(properties, "uses_late_zs_update",
+                       tests_late || (may_be_late && (modifies_coverage || fetches_depth)));
     sc_figure_set_flag(properties, "reads_color_buffer", has[OP_TILE_READ] && !fetches_depth);
 }

@@ -26,7 +26,8 @@ static ScPath *restated(ScPath *path, double factor)
             const ScFigure *figure = sc_figure_at(path->cycles, i);
             const bool is_part = sc_unit_is_part(figure->name);
             if (is_part == parts)
-                sc_figure_set(copy->cycles, figure->name, figure->value * (is_part || g_str_equal(figure->name, "A") ? factor : 1));
+                sc_figure_set(copy->cycles, figure->name,
+                              figure->value * (is_part || g_str_equal(figure->name, "A") ? factor : 1));
         }
         if (!parts)
             sc_path_find_bound(copy);

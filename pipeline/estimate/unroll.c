@@ -48,7 +48,8 @@ bool *sc_loops_choose_unrolled(const ScGraph *graph, int limit)
     for (guint i = count; i-- > 0;) {
         const ScLoop *loop = graph->loops->pdata[i];
         const double size = MAX(sizes[i], 1) * loop->trip_count;
-        unrolled[i] = loop->trip_count != SC_UNKNOWN && loop->trip_count <= MAX_UNROLLED_TRIPS && !loop->forbids_unrolling &&
+        unrolled[i] = loop->trip_count != SC_UNKNOWN && loop->trip_count <= MAX_UNROLLED_TRIPS &&
+                      !loop->forbids_unrolling &&
                       (loop->trip_count <= 1 || size <= (double)limit * (indexes[i] ? INDEXED_ALLOWANCE : 1));
         if (loop->parent) {
             sizes[loop->parent->id] += unrolled[i] ? size : sizes[i];

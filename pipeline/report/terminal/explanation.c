@@ -220,7 +220,8 @@ void sc_terminal_explanation(const ScResults *results, const ScStyle *style, GSt
     choose_units(&page);
     write_summary(&page);
     if (!sc_results_are_estimates(results))
-        sc_paint(out, style, SC_INK_PLAIN, "malioc gives only totals. The figures beside the lines are estimated shares.\n\n");
+        sc_paint(out, style, SC_INK_PLAIN,
+                 "malioc gives only totals. The figures beside the lines are estimated shares.\n\n");
     g_autofree bool *is_placed = g_new0(bool, page.listing->lines->len + 1);
     for (int is_included = 0; is_included < 2; is_included++) {
         SC_EACH (const ScSourceFile, file, results->sources) {
@@ -231,5 +232,6 @@ void sc_terminal_explanation(const ScResults *results, const ScStyle *style, GSt
     write_totals(&page, is_placed);
     sc_terminal_problems(results, style, out);
     sc_terminal_findings(results, style, out);
-    sc_paint(out, style, SC_INK_DIM, "Line costs are estimates of the total: a loop that is not unrolled counts once.\n");
+    sc_paint(out, style, SC_INK_DIM,
+             "Line costs are estimates of the total: a loop that is not unrolled counts once.\n");
 }

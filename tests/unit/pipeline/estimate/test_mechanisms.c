@@ -94,16 +94,21 @@ TEST(paths_follow_branches_and_loops)
         const char *name, *body;
         double total, shortest, longest;
     } cases[] = {
-        {"if and else", "if (on) o = texture(image, a.xy); else o = texture(image, b.xy) + texture(image, c.xy);", 3, 1, 2},
-        {"early return", "o = texture(image, a.xy); if (on) { o += texture(image, b.xy); return; }"
-                         "o += texture(image, c.xy) + texture(image, c.zw);", 4, 2, 3},
+        {"if and else", "if (on) o = texture(image, a.xy); else o = texture(image, b.xy) + texture(image, c.xy);", 3, 1,
+         2},
+        {"early return",
+         "o = texture(image, a.xy); if (on) { o += texture(image, b.xy); return; }"
+         "o += texture(image, c.xy) + texture(image, c.zw);",
+         4, 2, 3},
         {"nested return", "o = a; if (on) { if (b.x > 0.0) return; o = b; } o += texture(image, c.xy);", 1, 0, 1},
         {"unrolled", "o = a; for (int i = 0; i < 4; i++) o += texture(image, o.xy);", 4, 4, 4},
-        {"unrolled, with a break", "o = a; for (int i = 0; i < 4; i++) { o += texture(image, o.xy); if (o.w > 1.0) break; }", 4, 1, 4},
+        {"unrolled, with a break",
+         "o = a; for (int i = 0; i < 4; i++) { o += texture(image, o.xy); if (o.w > 1.0) break; }", 4, 1, 4},
         {"too long to unroll", "o = a; for (int i = 0; i < 1000; i++) o += texture(image, o.xy);", 1, 1000, 1000},
         {"invariant in a rolled loop", "o = a; for (int i = 0; i < 1000; i++) o *= texture(image, b.xy);", 1, 1, 1},
         {"uniform count", "o = a; for (int i = 0; i < count; i++) o += texture(image, o.xy);", 1, 0, NAN},
-        {"a dead loop has no say", "vec4 d = a; for (int i = 0; i < count; i++) d *= b; o = texture(image, a.xy);", 1, 1, 1},
+        {"a dead loop has no say", "vec4 d = a; for (int i = 0; i < count; i++) d *= b; o = texture(image, a.xy);", 1,
+         1, 1},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         test_row(cases[i].name);
@@ -130,7 +135,8 @@ static const char vertex_shader[] = "#version 300 es\n"
 TEST(a_vertex_shader_is_split_from_bifrost_on)
 {
     g_autoptr(ScResult) valhall = estimate(vertex_shader, SC_STAGE_VERTEX, "Mali-G78");
-    const ScVariant *position = sc_result_variant(valhall, "position"), *varying = sc_result_variant(valhall, "varying");
+    const ScVariant *position = sc_result_variant(valhall, "position"),
+                    *varying = sc_result_variant(valhall, "varying");
     REQUIRE(position && varying);
     CHECK_NEAR(sc_figure(position->total->cycles, "FMA") * PER_CYCLE, 16, 0.01);
     CHECK_NEAR(sc_figure(varying->total->cycles, "FMA") * PER_CYCLE, 2, 0.01);
@@ -167,7 +173,7 @@ TEST(registers_follow_liveness)
         const char *precision;
         int vectors, occupancy;
         ScFlag spills;
-    } cases[] = {{"highp", 4, 100, SC_FLAG_NO},    {"highp", 7, 100, SC_FLAG_NO}, {"highp", 12, 50, SC_FLAG_NO},
+    } cases[] = {{"highp", 4, 100, SC_FLAG_NO},    {"highp", 7, 100, SC_FLAG_NO},  {"highp", 12, 50, SC_FLAG_NO},
                  {"mediump", 12, 100, SC_FLAG_NO}, {"highp", 24, 50, SC_FLAG_YES}, {"mediump", 24, 50, SC_FLAG_NO}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *name = g_strdup_printf("%d %s", cases[i].vectors, cases[i].precision);
@@ -244,8 +250,11 @@ TEST(restating_doubles_valhall_arithmetic_for_newer_releases)
     static const struct {
         const char *core, *version, *bound;
         double factor;
-    } cases[] = {{"Mali-G78", "7.7.0", "V", 1}, {"Mali-G78", "8.8.0", "A", 2},     {"Mali-G78", "2026.5.0", "A", 2},
-                 {"Mali-G78", NULL, "V", 1},    {"Mali-G76", "2026.5.0", "A", 1}};
+    } cases[] = {{"Mali-G78", "7.7.0", "V", 1},
+                 {"Mali-G78", "8.8.0", "A", 2},
+                 {"Mali-G78", "2026.5.0", "A", 2},
+                 {"Mali-G78", NULL, "V", 1},
+                 {"Mali-G76", "2026.5.0", "A", 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         test_row(cases[i].version ? cases[i].version : "none");
         g_autoptr(ScResult) result = fragment("o = sin(a.xyzz) * a;", cases[i].core);

@@ -5,7 +5,8 @@
 
 enum { SEEDS = 200, VARIABLES = 6, MAX_DEPTH = 2 };
 
-static const char *const cores[] = {"Mali-T880", "Mali-G71", "Mali-G76", "Mali-G78", "Mali-G710", "Mali-G715", "Mali-G2", NULL};
+static const char *const cores[] = {"Mali-T880", "Mali-G71",  "Mali-G76", "Mali-G78",
+                                    "Mali-G710", "Mali-G715", "Mali-G2",  NULL};
 static const char *const units[] = {"A", "LS", "V", "T", "FMA", "CVT", "SFU", NULL};
 
 static const char *pick(GRand *random, const char *const *choices)
