@@ -68,9 +68,10 @@ class Gitea(Case):
             created = gitea("admin", "user", "create", "--username", name, "--email", f"{name}@example.invalid",
                             "--password", secrets.token_hex(), "--must-change-password=false", "--access-token")
             self.tokens[name] = re.search(r"\b[0-9a-f]{40}\b", created)[0]
-        server = subprocess.Popen([*command, "web"], stdout=subprocess.DEVNULL, **options)
+        # It dies with this process, even where that is killed and no clean-up runs.
+        server = subprocess.Popen(["setpriv", "--pdeathsig", "KILL", *command, "web"], stdout=subprocess.DEVNULL, **options)
         self.addCleanup(server.wait)
-        self.addCleanup(server.terminate)
+        self.addCleanup(server.kill)
         self.host = f"127.0.0.1:{port}"
         for _ in range(600):
             try:
