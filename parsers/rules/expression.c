@@ -136,7 +136,7 @@ static bool type_call(const Parser *parser, const char *where, const char *name,
     ScExpression *const *operands = call->operands;
     if (call->kind == SC_EXPR_KNOWN)
         return true;
-    if (call->kind == SC_EXPR_IF) {
+    if (operands[1] && operands[2]) { /* only `if` has three */
         call->type = operands[1]->type;
         return need(parser, where, name, operands[0], SC_SORT_TRUTH) &&
                (operands[2]->type == call->type || refuse(parser, where, "the two choices of \"if\" differ in type"));

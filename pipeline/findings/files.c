@@ -9,9 +9,23 @@ void sc_view_free(ScFileView *view)
     g_clear_pointer(&view->lines, g_ptr_array_unref);
     g_clear_pointer(&view->matches, g_hash_table_unref);
     g_ptr_array_unref(view->ignores);
+    g_free(view->converted);
     g_free(view->scopes);
     g_free(view->path);
     g_free(view);
+}
+
+/* A lone CR ends a line for the compiler, but not for git, so such a file gets findings and no patch. */
+static char *with_line_feeds(const char *text)
+{
+    char *copy = NULL;
+    for (const char *at = strchr(text, '\r'); at; at = strchr(at + 1, '\r')) {
+        if (at[1] == '\n')
+            continue;
+        copy = copy ? copy : g_strdup(text);
+        copy[at - text] = '\n';
+    }
+    return copy;
 }
 
 static void read_text(const ScSweep *sweep, ScFileView *view)
@@ -23,7 +37,11 @@ static void read_text(const ScSweep *sweep, ScFileView *view)
     if (length == 0 || memchr(text, '\0', length))
         return;
     view->text = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
-    view->bytes = g_steal_pointer(&bytes);
+    view->converted = with_line_feeds(view->text);
+    if (view->converted)
+        view->text = view->converted;
+    else
+        view->bytes = g_steal_pointer(&bytes);
 }
 
 ScFileView *sc_view(ScSighter *sighter, const char *path)

@@ -8,8 +8,9 @@
 /* What is worked out once for a file, however many units are made from it. */
 typedef struct {
     char *path;
-    GBytes *bytes;       /* NULL if it cannot be read as text */
-    const char *text;    /* after any byte-order mark; "" without `bytes` */
+    GBytes *bytes;       /* NULL if it cannot be patched */
+    const char *text;    /* after any byte-order mark; "" if it cannot be read as text */
+    char *converted;     /* owns `text` where its line ends had to change */
     GPtrArray *lines;    /* where each line starts; built when asked */
     GPtrArray *ignores;  /* ScMark */
     guint8 *scopes;      /* for each rule, what its `paths` and `exclude` say of this file */

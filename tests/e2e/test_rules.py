@@ -118,7 +118,7 @@ class TeamRules(Rules):
     def test_patterns_skip_comments_whatever_the_line_ends(self) -> None:
         text = shader(body="// discard\n/* discard\n discard */\nif (c.x > 0.0) discard;")
         self.write("team.yml", NO_DISCARD + "  - {id: team/end, pattern: 'discard;$'}\n")
-        for data in (text.encode(), b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()):
+        for data in (text.encode(), text.replace("\n", "\r").encode(), b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()):
             self.write("a.frag", data)
             found = [f for f in self.found(".", "--rules", "team.yml") if f["rule"].startswith("team/")]
             self.assertEqual([(f["line"], f["snippet"]) for f in found], [(8, "if (c.x > 0.0) discard;")] * 2)
