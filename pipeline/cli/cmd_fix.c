@@ -61,8 +61,8 @@ static ScExit run(const char *const *operands, GError **error)
         return SC_EXIT_TOOL_FAILED;
     g_autoptr(GString) account = g_string_new(NULL);
     const ScStyle style = {.colour = sc_cli_style().colour && isatty(STDERR_FILENO)};
-    sc_fix_describe(fix, sc_engine_compiler(project->engine)->kind == SC_COMPILER_ESTIMATE, write_files, &style,
-                    account);
+    g_autoptr(ScCompiler) compiler = sc_engine_compiler(project->engine);
+    sc_fix_describe(fix, compiler->kind == SC_COMPILER_ESTIMATE, write_files, &style, account);
     fputs(account->str, stderr);
     return fix->status;
 }
