@@ -110,8 +110,7 @@ static void settle_path(const ScConfig *config, const ScTarget *target, ScWorklo
     }
 }
 
-static ScWorkload *read_workload(const ScConfig *config, const ScTarget *target, const ScCapture *capture,
-                                 GError **error)
+static ScWorkload *read_workload(const ScConfig *config, const ScTarget *target, GError **error)
 {
     g_auto(File) file = {0};
     g_auto(File) events = {0};
@@ -121,8 +120,27 @@ static ScWorkload *read_workload(const ScConfig *config, const ScTarget *target,
         !file_open(&map, config, target->workload_map, error))
         return NULL;
     ScWorkload *workload = sc_workload_parse(export_of(&file), export_of(&events), export_of(&map), error);
-    if (!workload)
-        return NULL;
+    for (guint i = 0; workload && i < workload->rows->len; i++)
+        settle_path(config, target, workload->rows->pdata[i]);
+    return workload;
+}
+
+/* Targets often share their files, and a pipe can be read only once. `read` keeps what was read. */
+static const ScWorkload *workload_of(const ScConfig *config, const ScTarget *target, GHashTable *read, GError **error)
+{
+    g_autofree char *key = g_strjoin("\n", target->workload, target->workload_map, target->workload_events, NULL);
+    ScWorkload *workload = g_hash_table_lookup(read, key);
+    if (workload)
+        return workload;
+    workload = read_workload(config, target, error);
+    if (workload)
+        g_hash_table_insert(read, g_steal_pointer(&key), workload);
+    return workload;
+}
+
+static ScWorkload *on_device(const ScWorkload *shared, const ScTarget *target, const ScCapture *capture)
+{
+    ScWorkload *workload = sc_clone(shared);
     workload->core = g_strdup(target->core);
     workload->shader_cores = target->shader_cores;
     workload->clock_mhz = target->clock_mhz;
@@ -133,8 +151,6 @@ static ScWorkload *read_workload(const ScConfig *config, const ScTarget *target,
         workload->shader_cores = (int)cores_seen;
         sc_texts_add(workload->assumptions, "The number of shader cores is taken from the capture.");
     }
-    SC_EACH (ScWorkloadRow, row, workload->rows)
-        settle_path(config, target, row);
     return workload;
 }
 
@@ -142,17 +158,18 @@ bool sc_join_load(const ScConfig *config, ScResults *results, GError **error)
 {
     if (results->captures->len + results->workloads->len > 0)
         return true;
+    g_autoptr(GHashTable) read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sc_unref);
     SC_EACH (const ScTarget, target, config->targets) {
         ScCapture *capture = target->capture ? read_capture(config, target, error) : NULL;
         if (target->capture && !capture)
             return false;
         if (capture)
             g_ptr_array_add(results->captures, capture);
-        ScWorkload *workload = target->workload ? read_workload(config, target, capture, error) : NULL;
+        const ScWorkload *workload = target->workload ? workload_of(config, target, read, error) : NULL;
         if (target->workload && !workload)
             return false;
         if (workload)
-            g_ptr_array_add(results->workloads, workload);
+            g_ptr_array_add(results->workloads, on_device(workload, target, capture));
     }
     return true;
 }

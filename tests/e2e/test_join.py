@@ -3,8 +3,9 @@
 import csv
 import json
 import shutil
+import subprocess
 
-from harness import ROOT, SHARED, STAND_IN, Case, main, needs_shared
+from harness import PROGRAM, ROOT, SHARED, STAND_IN, Case, main, needs_shared
 from spreadsheets import resaved
 
 SAMPLES = ROOT / "fixtures/captures"
@@ -82,6 +83,13 @@ class Shares(JoinCase):
         self.assertAlmostEqual(sum(result["frame_share"] for result in whole["results"]), 1)
         for key in ("results", "findings", "captures", "workloads"):
             self.assertEqual(merged[key], whole[key], key)
+
+    def test_a_piped_workload_serves_every_target(self):
+        self.shader("a.frag")
+        command = [PROGRAM, "run", "--core", "Mali-G52", "--core", "Mali-G76", "--workload", "/dev/stdin", "--format", "json"]
+        done = subprocess.run(command, input=b"shader,invocations\na.frag,5\n", cwd=self.dir, env=self.env,
+                              capture_output=True, check=True)
+        self.assertEqual([result["invocations"] for result in json.loads(done.stdout)["results"]], [5, 5])
 
     def test_flags_find_their_target(self):
         self.shader("a.frag")
