@@ -9,7 +9,7 @@
 #include "rules/rewrite/query.h"
 #include "rules/rewrite/rewrite.h"
 
-enum { MIN_OPERATIONS = 3, MIN_UNMEASURED_OPERATIONS = 16, MAX_SEPARATE = 4, MAX_LISTED = 4 };
+enum { MIN_OPERATIONS = 3, ONE_PRODUCT = 4, MIN_UNMEASURED_OPERATIONS = 16, MAX_SEPARATE = 4, MAX_LISTED = 4 };
 
 /* On all the variables of one name in one function, so that which of them a declaration is cannot matter. */
 typedef struct {
@@ -248,6 +248,9 @@ static void report_group(Survey *survey, const GPtrArray *group)
     if (!first || !is_worth_saying(survey, (varying ? varying : first)->verdict, patchable > 0))
         return;
     const ScName *name = first->names[0];
+    /* Several declarations are too much to change for one product. */
+    if (!name->precision && !varyings && floats > 1 && survey->operations <= ONE_PRODUCT)
+        return;
     if (name->precision && floats <= MAX_SEPARATE && patchable == floats) {
         SC_EACH (const Candidate, candidate, group)
             report(survey, group, candidate, NULL);

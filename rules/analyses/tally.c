@@ -44,12 +44,12 @@ static const Cost costs[SC_OP_COUNT] = {
     [SC_OP_FETCH] = {0, 4 * SPECIAL, true},
 };
 
-/* Compilers turn these into a few multiplications, or a reciprocal. */
+/* Compilers turn these into a few multiplications, a reciprocal or a root. */
 static bool is_simplified(const ScValue *value)
 {
     if (value->op == SC_OP_POW) {
         const double exponent = sc_value_magnitude(value->args[1]);
-        return exponent <= MAX_UNROLLED_POWER && exponent == floor(exponent);
+        return exponent == 0.5 || (exponent <= MAX_UNROLLED_POWER && exponent == floor(exponent));
     }
     return value->op == SC_OP_DIV && value->args[1]->uniformity == SC_CONSTANT;
 }

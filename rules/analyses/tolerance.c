@@ -48,7 +48,8 @@ static const ScVariable *normalized_input(const ScValue *value)
 }
 
 /* Both a normal and a vector to the eye get normalized, but the second may be long enough for its square to overflow.
- * A normal is what others are reflected about, or what meets a fixed direction, or the only one. */
+ * A normal is what others are reflected about, or what meets a fixed direction, or the only one that a
+ * single colour comes from. */
 static void find_normals(Walk *walk)
 {
     const ScVariable *only = NULL;
@@ -64,7 +65,7 @@ static void find_normals(Walk *walk)
                 walk->is_normal[input->id] = true;
         }
     }
-    if (only && !are_several)
+    if (only && !are_several && walk->colour_outputs == 1)
         walk->is_normal[only->id] = true;
 }
 

@@ -20,6 +20,11 @@ static bool is_known_to_cpu(const ScValue *value, const bool *known)
     return sc_op_class(value->op) == SC_CLASS_DATA || sc_value_is_arithmetic(value);
 }
 
+static void note_call_line(void *call, G_GNUC_UNUSED void *value, void *lines)
+{
+    g_hash_table_add(lines, GINT_TO_POINTER(((const ScCall *)call)->line));
+}
+
 void sc_find_uniform_only(ScStudy *study)
 {
     g_autofree bool *known = g_new0(bool, study->graph->values->len);
@@ -37,11 +42,13 @@ void sc_find_uniform_only(ScStudy *study)
             g_hash_table_add(needed_sites, GINT_TO_POINTER(value->site));
         }
     }
+    g_autoptr(GHashTable) needed_call_lines = g_hash_table_new(NULL, NULL);
+    g_hash_table_foreach(tally->mixed_calls, note_call_line, needed_call_lines);
     SC_EACH (const ScValue, value, uniform) {
-        /* A line that other calls need is not at fault, though a call of it may be. */
+        /* A line that other calls need is not at fault, though a call of it may be, unless others need that too. */
         const bool is_needed = g_hash_table_contains(needed_sites, GINT_TO_POINTER(value->site));
         const ScCall *call = is_needed ? sc_tally_whole_call(tally, value, NULL) : NULL;
-        if (call || !is_needed)
+        if (!is_needed || (call && !g_hash_table_contains(needed_call_lines, GINT_TO_POINTER(call->line))))
             sc_tally_add(tally, value, call, NULL);
     }
     SC_EACH (const ScLineWork, work, tally->lines) {

@@ -207,7 +207,7 @@ static bool starts_at_zero(const ScSyntax *syntax, const ScNode *loop, const ScN
     if (sum->node && sum->node->parent == statement)
         return sum->node->child && is_zero(sum->node->child);
     const ScNode *assignment = statement->kind == SC_NODE_SIMPLE ? statement->child : NULL;
-    return sc_node_is(assignment, SC_NODE_ASSIGN, "=") && names(assignment->child, sum) &&
+    return assignment && sc_node_is(assignment, SC_NODE_ASSIGN, "=") && names(assignment->child, sum) &&
            is_zero(assignment->child->next);
 }
 
