@@ -27,18 +27,17 @@ static int check_folder(const char *folder)
             count += check_folder(path);
             continue;
         }
-        test_row(path);
         g_autofree char *text = sc_file_read_text(path, SC_MIB, NULL);
         g_autoptr(GPtrArray) observations = observe_text(text, is_vertex ? SC_STAGE_VERTEX : SC_STAGE_FRAGMENT);
-        if (!CHECK(observations != NULL))
-            observations = sc_records_new();
+        test_check(observations != NULL, path, 1, "it compiles");
+        if (!observations)
+            continue;
         check_marks(text, observations, path);
         SC_EACH (const ScObservation, observation, observations) {
             g_autofree char *changed = apply_edits(text, observation->edits);
             g_autoptr(GPtrArray) after = observe_text(changed, is_vertex ? SC_STAGE_VERTEX : SC_STAGE_FRAGMENT);
             test_check(after != NULL, path, observation->line, "the rewrite compiles:\n%s", changed);
         }
-        test_row(NULL);
         count++;
     }
     return count;
