@@ -94,31 +94,59 @@ char *sc_file_read_text(const char *path, size_t limit, GError **error)
     return bytes ? sc_text_decode(bytes, path, error) : NULL;
 }
 
-/* A device or a pipe cannot be replaced by renaming. */
-static bool write_in_place(const char *path, const char *data, size_t length, GError **error)
+/* Closes the stream. Returns the errno of a failure. */
+static int fill(FILE *stream, ScProducer produce, const void *context, bool must_reach_disk)
 {
-    FILE *stream = fopen(path, "ab");
-    bool written = stream && fwrite(data, 1, length, stream) == length;
-    written = stream && fclose(stream) == 0 && written;
-    return written || sc_fail(error, "%s: cannot write: %s", path, g_strerror(errno));
+    if (!stream)
+        return errno;
+    produce(context, stream);
+    const bool is_written = !ferror(stream) && fflush(stream) == 0 && (!must_reach_disk || fsync(fileno(stream)) == 0);
+    const int failure = is_written ? 0 : errno;
+    return fclose(stream) == 0 || failure ? failure : errno;
+}
+
+/* `old` describes the file that is replaced, if there is one. */
+static int write_aside(const char *path, const struct stat *old, ScProducer produce, const void *context)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *aside = g_build_filename(folder, ".shadercost-XXXXXX", NULL);
+    const int file = g_mkdir_with_parents(folder, 0777) == 0 ? g_mkstemp_full(aside, O_WRONLY | O_CLOEXEC, 0666) : -1;
+    if (file < 0)
+        return errno;
+    if (old)
+        fchmod(file, old->st_mode & 0777);
+    int failure = fill(fdopen(file, "wb"), produce, context, old != NULL);
+    if (!failure && rename(aside, path) != 0)
+        failure = errno;
+    if (failure)
+        unlink(aside);
+    return failure;
+}
+
+bool sc_file_produce(const char *path, ScProducer produce, const void *context, GError **error)
+{
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    g_autofree char *behind_link = realpath(path, NULL);
+    /* A device or a pipe cannot be replaced by renaming. */
+    const bool is_special = exists && (!S_ISREG(status.st_mode) || g_str_has_prefix(path, "/dev/std"));
+    const int failure = is_special
+                            ? fill(fopen(path, "ab"), produce, context, false)
+                            : write_aside(behind_link ? behind_link : path, exists ? &status : NULL, produce, context);
+    return !failure || sc_fail(error, "%s: cannot write: %s", path, g_strerror(failure));
+}
+
+void sc_produce_string(const void *string, FILE *stream)
+{
+    const GString *text = string;
+    if (text->len > 0)
+        fwrite(text->str, 1, text->len, stream);
 }
 
 bool sc_file_write(const char *path, const char *data, size_t length, GError **error)
 {
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    if (exists && (!S_ISREG(status.st_mode) || g_str_has_prefix(path, "/dev/std")))
-        return write_in_place(path, data, length, error);
-
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return sc_fail(error, "%s: cannot create its folder: %s", path, g_strerror(errno));
-    g_autofree char *behind_link = realpath(path, NULL);
-    g_autoptr(GError) cause = NULL;
-    const int mode = exists ? (int)(status.st_mode & 0777) : 0666;
-    return g_file_set_contents_full(behind_link ? behind_link : path, data, (gssize)length,
-                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, &cause) ||
-           sc_fail(error, "%s: cannot write: %s", path, cause->message);
+    const GString text = {(char *)data, length, 0};
+    return sc_file_produce(path, sc_produce_string, &text, error);
 }
 
 const char *sc_resource(const char *path)

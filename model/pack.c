@@ -29,7 +29,35 @@ static size_t scalar_size(ScFieldKind kind)
     return kind == SC_FIELD_BOOL ? sizeof(bool) : kind == SC_FIELD_REAL ? sizeof(double) : sizeof(int);
 }
 
-static void put_field(GByteArray *out, const void *record, const ScField *field)
+enum { NO_RECORD, OWN_RECORD, SAME_RECORD };
+
+/* Where the last member that is a record was packed. */
+typedef struct {
+    const ScField *field;
+    guint start;
+    guint length;
+} Packed;
+
+/* A shader with no branch has three equal paths. They are packed once, and share one record when they are read. */
+static void put_member_record(GByteArray *out, const void *record, const ScField *field, Packed *last)
+{
+    const void *member = SC_MEMBER(void *, record, field);
+    put_count(out, member ? OWN_RECORD : NO_RECORD);
+    if (!member)
+        return;
+    const guint start = out->len;
+    sc_pack(member, out);
+    const guint length = out->len - start;
+    if (last->field && last->field->type == field->type && last->length == length &&
+        memcmp(out->data + last->start, out->data + start, length) == 0) {
+        g_byte_array_set_size(out, start);
+        out->data[start - 1] = SAME_RECORD;
+    } else {
+        *last = (Packed){field, start, length};
+    }
+}
+
+static void put_field(GByteArray *out, const void *record, const ScField *field, Packed *last)
 {
     switch (field->kind) {
     case SC_FIELD_TEXT:
@@ -64,9 +92,7 @@ static void put_field(GByteArray *out, const void *record, const ScField *field)
         break;
     }
     case SC_FIELD_RECORD:
-        put_count(out, SC_MEMBER(void *, record, field) != NULL);
-        if (SC_MEMBER(void *, record, field))
-            sc_pack(SC_MEMBER(void *, record, field), out);
+        put_member_record(out, record, field, last);
         break;
     case SC_FIELD_RECORDS:
     case SC_FIELD_MAP:
@@ -81,8 +107,9 @@ static void put_field(GByteArray *out, const void *record, const ScField *field)
 
 void sc_pack(const void *record, GByteArray *out)
 {
+    Packed last = {0};
     SC_FOR_FIELDS (field, sc_record_type(record))
-        put_field(out, record, field);
+        put_field(out, record, field, &last);
 }
 
 char *sc_digest(const void *record)
@@ -170,7 +197,16 @@ static void take_bytes(Reader *reader, GBytes **member)
 
 static void *take_record(Reader *reader, const ScRecordType *type);
 
-static void take_field(Reader *reader, void *record, const ScField *field)
+static void *take_member_record(Reader *reader, const ScField *field, void **last)
+{
+    const size_t kind = take_count(reader);
+    if (kind == OWN_RECORD)
+        return *last = take_record(reader, field->type);
+    reader->damaged |= kind != NO_RECORD && (kind != SAME_RECORD || !*last || sc_record_type(*last) != field->type);
+    return kind == SAME_RECORD && !reader->damaged ? sc_ref(*last) : NULL;
+}
+
+static void take_field(Reader *reader, void *record, const ScField *field, void **last)
 {
     switch (field->kind) {
     case SC_FIELD_TEXT:
@@ -194,8 +230,7 @@ static void take_field(Reader *reader, void *record, const ScField *field)
         take_figures(reader, SC_MEMBER(ScFigures *, record, field));
         break;
     case SC_FIELD_RECORD:
-        if (take_count(reader))
-            SC_MEMBER(void *, record, field) = take_record(reader, field->type);
+        SC_MEMBER(void *, record, field) = take_member_record(reader, field, last);
         break;
     case SC_FIELD_RECORDS:
     case SC_FIELD_MAP:
@@ -212,8 +247,9 @@ static void take_field(Reader *reader, void *record, const ScField *field)
 static void *take_record(Reader *reader, const ScRecordType *type)
 {
     void *record = sc_record_new(type);
+    void *last = NULL;
     SC_FOR_FIELDS (field, type)
-        take_field(reader, record, field);
+        take_field(reader, record, field, &last);
     return record;
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 /* An unknown integer figure. An unknown real is NAN. Neither is ever shown as 0. */
@@ -78,6 +79,11 @@ char *sc_file_read_text(const char *path, size_t limit, GError **error);
 
 /* Writes the file whole or not at all, and creates its folder. */
 bool sc_file_write(const char *path, const char *data, size_t length, GError **error);
+
+/* The same for content that is too large to hold in memory first. */
+typedef void (*ScProducer)(const void *context, FILE *stream);
+bool sc_file_produce(const char *path, ScProducer produce, const void *context, GError **error);
+void sc_produce_string(const void *string, FILE *stream); /* a GString */
 
 /* A data file embedded at build time, by its path in the source tree, such as "rules/builtin/loops.yml". */
 const char *sc_resource(const char *path);

@@ -6,6 +6,9 @@
 /* Appends the record. Each item of its own lists gets a line, so that a committed file diffs well. */
 void sc_json_write(const void *record, GString *out);
 
+/* The same, to a stream and a little at a time. */
+void sc_json_produce(const void *record, FILE *stream);
+
 /* Appends the record on one line. */
 void sc_json_write_compact(const void *record, GString *out);
 

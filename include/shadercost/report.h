@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     bool (*write)(const ScResults *results, const ScStyle *style, GString *out, GError **error);
     bool shows_listings;
+    ScProducer produce; /* optional: writes the same from the results, without holding it all in memory */
 } ScFormat;
 
 const ScFormat *sc_format_find(const char *name, GError **error);

@@ -125,9 +125,16 @@ static bool bind_field(const Reader *reader, json_t *value, void *record, const 
 
 static bool bind_record(const Reader *reader, const json_t *value, void *record)
 {
+    const json_t *previous = NULL;
     SC_FOR_FIELDS (field, sc_record_type(record)) {
-        if (!(field->flags & SC_INTERNAL) && !bind_field(reader, json_object_get(value, field->name), record, field))
+        json_t *member = field->flags & SC_INTERNAL ? NULL : json_object_get(value, field->name);
+        /* Equal neighbours, such as the three paths of a shader with no branch, share one record. */
+        if (field->kind == SC_FIELD_RECORD && json_is_object(previous) && field[-1].type == field->type &&
+            json_equal(member, previous))
+            SC_MEMBER(void *, record, field) = sc_ref(SC_MEMBER(void *, record, field - 1));
+        else if (!bind_field(reader, member, record, field))
             return false;
+        previous = field->kind == SC_FIELD_RECORD ? member : NULL;
     }
     return true;
 }

@@ -4,6 +4,8 @@
 
 #include "model/field.h"
 
+enum { DRAIN_BYTES = 256 * 1024 };
+
 /* Most of what is written is a few bytes long, and g_string_append_len() takes longer to call than to copy them. */
 static inline void put(GString *out, const char *bytes, size_t length)
 {
@@ -118,7 +120,13 @@ static void put_figures(GString *out, const ScFigures *figures)
     put_word(out, "}");
 }
 
-static void put_list(GString *out, const void *record, const ScField *field, const char *line_break)
+static void drain(GString *out, FILE *stream)
+{
+    sc_produce_string(out, stream);
+    g_string_truncate(out, 0);
+}
+
+static void put_list(GString *out, const void *record, const ScField *field, const char *line_break, FILE *stream)
 {
     put_word(out, "[");
     if (field->kind == SC_FIELD_REALS) {
@@ -135,6 +143,8 @@ static void put_list(GString *out, const void *record, const ScField *field, con
                 put_text(out, items->pdata[i]);
             else
                 sc_json_write_compact(items->pdata[i], out);
+            if (stream && out->len >= DRAIN_BYTES)
+                drain(out, stream);
         }
         if (line_break && items->len > 0)
             put_word(out, "\n ");
@@ -166,7 +176,7 @@ static bool is_unset(const void *record, const ScField *field)
     }
 }
 
-static void put_value(GString *out, const void *record, const ScField *field, const char *line_break)
+static void put_value(GString *out, const void *record, const ScField *field, const char *line_break, FILE *stream)
 {
     static const char *const flags[] = {"null", "false", "true"};
     switch (field->kind) {
@@ -200,11 +210,11 @@ static void put_value(GString *out, const void *record, const ScField *field, co
             sc_json_write_compact(SC_MEMBER(void *, record, field), out);
         break;
     default:
-        put_list(out, record, field, line_break);
+        put_list(out, record, field, line_break, stream);
     }
 }
 
-static void put_record(GString *out, const void *record, bool spread)
+static void put_record(GString *out, const void *record, bool spread, FILE *stream)
 {
     guint count = 0;
     put_word(out, "{");
@@ -215,19 +225,26 @@ static void put_record(GString *out, const void *record, bool spread)
         put_word(out, "\"");
         put_word(out, field->name);
         put_word(out, "\": ");
-        put_value(out, record, field, spread ? "\n  " : NULL);
+        put_value(out, record, field, spread ? "\n  " : NULL, stream);
     }
     put_word(out, spread ? "\n}\n" : "}");
 }
 
 void sc_json_write(const void *record, GString *out)
 {
-    put_record(out, record, true);
+    put_record(out, record, true, NULL);
+}
+
+void sc_json_produce(const void *record, FILE *stream)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    put_record(out, record, true, stream);
+    drain(out, stream);
 }
 
 void sc_json_write_compact(const void *record, GString *out)
 {
-    put_record(out, record, false);
+    put_record(out, record, false, NULL);
 }
 
 void sc_json_write_text(const char *text, GString *out)

@@ -11,6 +11,7 @@ static ScExit run(const char *const *operands, GError **error)
     g_autoptr(ScResults) results = sc_results_read(operands[0], error);
     if (!results || !sc_cli_join_history(results, NULL, SC_RUN_SAVED, error))
         return SC_EXIT_TOOL_FAILED;
+    sc_cli_keep_until_exit(results);
     return sc_cli_report(results, error);
 }
 

@@ -63,7 +63,24 @@ GPtrArray *sc_command_flags(const ScCommand *command)
     return tables;
 }
 
-static ScExit run_command(const ScCommand *command, int argc, char **argv, GError **error)
+/* Compiler users type -DNAME, -Idir and -j4, which GLib takes only with a space. */
+static GStrv spaced_arguments(char *const *argv)
+{
+    GPtrArray *words = g_ptr_array_new();
+    bool are_flags = true;
+    for (; *argv; argv++) {
+        const char *word = *argv;
+        are_flags &= strcmp(word, "--") != 0;
+        const bool is_joined = are_flags && word[0] == '-' && word[1] && strchr("DIj", word[1]) && word[2];
+        if (is_joined)
+            g_ptr_array_add(words, g_strndup(word, 2));
+        g_ptr_array_add(words, g_strdup(is_joined ? word + 2 : word));
+    }
+    g_ptr_array_add(words, NULL);
+    return (GStrv)g_ptr_array_free(words, FALSE);
+}
+
+static ScExit run_command(const ScCommand *command, char *const *argv, GError **error)
 {
     g_auto(GStrv) operands = NULL;
     const GOptionEntry remaining[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL},
@@ -81,7 +98,8 @@ static ScExit run_command(const ScCommand *command, int argc, char **argv, GErro
         g_option_context_add_main_entries(context, table, NULL);
 
     g_autoptr(GError) cause = NULL;
-    if (!g_option_context_parse(context, &argc, &argv, &cause)) {
+    g_auto(GStrv) arguments = spaced_arguments(argv);
+    if (!g_option_context_parse_strv(context, &arguments, &cause)) {
         sc_fail(error, "%s; see `%s --help`", cause->message, name);
         return SC_EXIT_TOOL_FAILED;
     }
@@ -122,7 +140,7 @@ int sc_cli_main(int argc, char **argv)
     sc_worker_set_program(self ? self : argv[0]);
     g_autoptr(GError) error = NULL;
     const ScCommand *command = find_command(argv[1], &error);
-    const ScExit status = command ? run_command(command, argc - 1, argv + 1, &error) : SC_EXIT_TOOL_FAILED;
+    const ScExit status = command ? run_command(command, argv + 1, &error) : SC_EXIT_TOOL_FAILED;
     if (error)
         sc_note("%s", error->message);
     return error ? SC_EXIT_TOOL_FAILED : (int)status;

@@ -1,5 +1,6 @@
 /* Where reports go. */
 #include "pipeline/cli/flags.h"
+#include "pipeline/system/interrupt.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -84,11 +85,17 @@ ScStyle sc_cli_style(void)
     return style_for(output_path);
 }
 
-static bool deliver(const GString *text, const char *path, GError **error)
+static bool deliver(ScProducer produce, const void *content, const char *path, GError **error)
 {
-    if (!is_stdout(path))
-        return sc_file_write(path, text->str, text->len, error);
-    if (fwrite(text->str, 1, text->len, stdout) == text->len && fflush(stdout) == 0)
+    if (!is_stdout(path)) {
+        /* Ctrl-C would leave the half-written file behind. */
+        sc_interrupt_hold();
+        const bool is_written = sc_file_produce(path, produce, content, error);
+        sc_interrupt_release();
+        return is_written;
+    }
+    produce(content, stdout);
+    if (!ferror(stdout) && fflush(stdout) == 0)
         return true;
     /* A reader such as `head` has seen what it wanted. The verdict still stands. */
     return errno == EPIPE || sc_fail(error, "cannot write to standard output: %s", g_strerror(errno));
@@ -96,14 +103,16 @@ static bool deliver(const GString *text, const char *path, GError **error)
 
 bool sc_cli_print(const GString *text, GError **error)
 {
-    return deliver(text, output_path, error);
+    return deliver(sc_produce_string, text, output_path, error);
 }
 
 static bool write_report(const ScResults *results, const ScFormat *format, const char *path, GError **error)
 {
+    if (format->produce)
+        return deliver(format->produce, results, path, error);
     const ScStyle style = style_for(path);
     g_autoptr(GString) text = g_string_new(NULL);
-    return format->write(results, &style, text, error) && deliver(text, path, error);
+    return format->write(results, &style, text, error) && deliver(sc_produce_string, text, path, error);
 }
 
 /* One report that cannot be written does not stop the others. */

@@ -56,7 +56,7 @@ typedef struct {
 static guint question_hash(const void *question)
 {
     guint hash = 0;
-    memcpy(&hash, ((const Question *)question)->key.bytes, sizeof hash);
+    memcpy(&hash, ((const Question *)question)->key.bytes + sizeof(uint32_t), sizeof hash);
     return hash;
 }
 
@@ -101,10 +101,12 @@ static const ScCacheKey *subject_key(const Batch *batch, Topic topic, const char
     return &g_array_index(batch->subjects, Subject, batch->subjects->len - 1).key;
 }
 
-/* Both parts are SHA-256 digests already, so their exclusive or is as good as hashing them again. */
+/* Both parts are SHA-256 digests already, so their exclusive or is as good as hashing them again.
+ * The first bytes are the source's alone, which puts its answers on the same pages of the cache. */
 static ScCacheKey question_key(const ScCacheKey *subject, const char *source_key)
 {
     ScCacheKey key = *subject;
+    memset(key.bytes, 0, sizeof(uint32_t));
     for (size_t i = 0; i < 2 * sizeof key.bytes && source_key[i]; i++) {
         const int digit = source_key[i] <= '9' ? source_key[i] - '0' : source_key[i] - 'a' + 10;
         key.bytes[i / 2] ^= (uint8_t)(i % 2 ? digit : digit * 16);

@@ -49,9 +49,9 @@ char *sc_cache_path(const char *folder)
 
 static sqlite3_int64 row_of(const ScCacheKey *key)
 {
-    sqlite3_int64 row = 0;
+    gint64 row = 0;
     memcpy(&row, key->bytes, sizeof row);
-    return row;
+    return GINT64_FROM_BE(row);
 }
 
 /* FNV-1a, a word at a time. SQLite does not notice a flipped byte inside a value. */

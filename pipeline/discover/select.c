@@ -51,8 +51,9 @@ bool sc_finder_selects(const ScFinder *finder, const char *path)
 
 static char *words_in(const ScFinder *finder, const char *path)
 {
-    const ScScanned *file = sc_library_read(finder->library, path, NULL);
-    return file ? g_strchug(sc_source_blank_comments(file->text)) : NULL;
+    g_autoptr(GBytes) bytes = sc_tree_read(finder->tree, path, NULL);
+    g_autofree char *text = bytes ? sc_text_decode(bytes, path, NULL) : NULL;
+    return text ? g_strchug(sc_source_blank_comments(text)) : NULL;
 }
 
 bool sc_finder_has_source_of(const ScFinder *finder, const char *path)

@@ -211,8 +211,16 @@ static void add_pieces(File *file, const ScUnit *base, const GPtrArray *pieces, 
 static void add_macro_stages(File *file, const ScUnit *base, const ScScanned *text, const char *words, GBytes *bytes)
 {
     file->skipped = "it names none of the `stage_macros`";
-    SC_EACH (const ScEntry, entry, file->finder->set->stage_macros) {
-        if (!sc_find_word(words, entry->values->pdata[0]))
+    const GPtrArray *macros = file->finder->set->stage_macros;
+    guint named = 0;
+    SC_EACH (const ScEntry, entry, macros)
+        named += sc_find_word(words, entry->values->pdata[0]) != NULL;
+    /* With two mains and one macro, the other stage is its `#else`. */
+    const char *first_main = sc_find_word(words, "main");
+    const bool has_else_stage = named == 1 && first_main && sc_find_word(first_main + strlen("main"), "main");
+    SC_EACH (const ScEntry, entry, macros) {
+        const bool is_implied = has_else_stage && sc_stage_of_word(entry->name) <= SC_STAGE_FRAGMENT;
+        if (!is_implied && !sc_find_word(words, entry->values->pdata[0]))
             continue;
         g_autoptr(ScUnit) unit = branch(base);
         unit->source->stage = sc_stage_of_word(entry->name);

@@ -8,4 +8,5 @@ static bool write_json(const ScResults *results, G_GNUC_UNUSED const ScStyle *st
     return true;
 }
 
-const ScFormat sc_format_json = {.name = "json", .write = write_json, .shows_listings = true};
+const ScFormat sc_format_json = {
+    .name = "json", .write = write_json, .shows_listings = true, .produce = sc_json_produce};

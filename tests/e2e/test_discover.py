@@ -31,7 +31,7 @@ class Discover(Case):
         self.write("game/s/d.fs", ES3)
         wanted = [f"s/{name} {p}" for name in ("a.FRAG", "d.fs") for p in ("A=2 B=1", "B=0", "B=1")]
         self.assertEqual(self.names("--config", "game/shadercost.yml"), wanted)
-        self.assertEqual(self.names("--config", "game/shadercost.yml", "game/s/d.fs", "-D", "B=1"), ["s/d.fs A=2 B=1", "s/d.fs B=1"])
+        self.assertEqual(self.names("--config", "game/shadercost.yml", "game/s/d.fs", "-DB=1"), ["s/d.fs A=2 B=1", "s/d.fs B=1"])
         self.assertEqual(len(self.results("run", cwd=self.dir / "game/s")["results"]), 6 * 3)
 
     def test_no_config_and_no_shaders(self):
@@ -109,7 +109,7 @@ class Discover(Case):
     def test_several_stages_in_one_file(self):
         self.write("shadercost.yml", "shaders: [{stage_macros: {vertex: VERTEX, fragment: FRAGMENT}}]\n")
         vertex = "in vec4 p;\nvoid main() { gl_Position = p; }\n"
-        self.write("macro.glsl", f"#version 300 es\n#if defined(VERTEX)\n{vertex}#elif defined(FRAGMENT)\n{FRAGMENT}#endif\n")
+        self.write("macro.glsl", f"#version 300 es\n#if defined(VERTEX)\n{vertex}#else\n{FRAGMENT}#endif\n")
         self.write("pragma.glsl", f"#version 300 es\n#pragma stage vertex\n{vertex}#pragma stage fragment\n{FRAGMENT}oops\n")
         results = self.sweep(status=1)["results"]
         self.assertEqual([(r["permutation"], r["status"]) for r in results],
