@@ -141,7 +141,11 @@ def history(folder: Path) -> None:
     print(timed([str(ROOT / "build/tests/bench/bench-history_year")], folder).output, end="")
 
 
-BENCHMARKS = {"stand-in": stand_in, "estimator": estimator, "check": check, "scale": scale, "history": history}
+def html(folder: Path) -> None:
+    print(timed([str(ROOT / "tests/bench/html_page.py")], folder).output, end="")
+
+
+BENCHMARKS = {"stand-in": stand_in, "estimator": estimator, "check": check, "scale": scale, "history": history, "html": html}
 
 if __name__ == "__main__":
     for chosen in sys.argv[1:] or BENCHMARKS:
