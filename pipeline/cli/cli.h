@@ -34,6 +34,9 @@ int sc_cli_main(int argc, char **argv);
  * Without targets in either, it has none: sc_cli_default_targets() adds them. */
 ScConfig *sc_cli_config(ScTree *tree, GError **error);
 
+/* The same, with these cores as the targets if there are no others. */
+ScConfig *sc_cli_config_for(ScTree *tree, const GPtrArray *usual_cores, GError **error);
+
 /* Gives a config with no targets the default ones, and says so. */
 void sc_cli_default_targets(ScConfig *config);
 

@@ -5,9 +5,10 @@
 static ScExit run(const char *const *operands, GError **error)
 {
     g_autoptr(ScTree) tree = sc_tree_new();
-    g_autoptr(ScConfig) config = sc_cli_config(tree, error);
-    g_autoptr(ScResults) imported = config ? sc_import(operands, error) : NULL;
-    if (!imported)
+    g_autoptr(ScResults) imported = sc_import(operands, error);
+    g_autoptr(GPtrArray) cores = imported ? sc_results_cores(imported) : NULL;
+    g_autoptr(ScConfig) config = imported ? sc_cli_config_for(tree, cores, error) : NULL;
+    if (!config)
         return SC_EXIT_TOOL_FAILED;
     g_autoptr(ScSweep) sweep = sc_sweep_new(config, tree, NULL);
     sc_sweep_adopt(sweep, imported);

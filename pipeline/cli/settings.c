@@ -191,12 +191,21 @@ static bool apply_flags(ScConfig *config, GError **error)
            choose("fail-on", fail_on, sc_fail_on_words, &config->gate->fail_on, error);
 }
 
-ScConfig *sc_cli_config(ScTree *tree, GError **error)
+ScConfig *sc_cli_config_for(ScTree *tree, const GPtrArray *usual_cores, GError **error)
 {
     g_autoptr(ScConfig) config = load_config(tree, error);
-    if (!config || !apply_flags(config, error) || !sc_capture_flags_apply(config, error))
+    if (!config || !apply_flags(config, error))
         return NULL;
-    return g_steal_pointer(&config);
+    if (usual_cores && config->targets->len == 0) {
+        SC_EACH (const char, core, usual_cores)
+            sc_config_add_target(config, core);
+    }
+    return sc_capture_flags_apply(config, error) ? g_steal_pointer(&config) : NULL;
+}
+
+ScConfig *sc_cli_config(ScTree *tree, GError **error)
+{
+    return sc_cli_config_for(tree, NULL, error);
 }
 
 void sc_cli_default_targets(ScConfig *config)

@@ -59,6 +59,12 @@ class Import(Case):
         for path in REPORTS.glob("cli_*"):
             self.assertIn(f"{path.name}:1: not a malioc report", self.sc("import", path, status=2).stderr)
 
+    def test_a_workload_applies_to_the_reports_own_core(self):
+        self.write("a.txt", (ROOT / "fixtures/reports/terrain.vert.txt").read_bytes())
+        self.write("draws.csv", "shader,invocations\na.txt,1000\n")
+        result = self.results("import", "a.txt", "--workload", "draws.csv", status=1)["results"][0]
+        self.assertEqual((result["core"], result["frame_share"]), ("Mali-G1", 1))
+
     def test_a_folder_may_hold_other_files_but_no_damaged_report(self):
         text = (ROOT / "fixtures/reports/terrain.vert.txt").read_text()
         self.write("r/a.txt", b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
