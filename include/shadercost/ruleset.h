@@ -54,6 +54,7 @@ typedef struct {
     const ScCapture *capture;
     const ScChange *change;
     const ScObservation *observation;
+    const ScInspection *inspection;
     const ScGateSettings *gate;
     const char *match;
     bool is_estimate;

@@ -174,7 +174,8 @@ static void sight_figures(ScSighter *sighter, const ScLoadedRule *rule, const ch
 {
     if (!sc_rule_covers(sighter, rule, shader, shader))
         return;
-    g_autoptr(ScSighting) sighting = sc_judge(sighter, rule, results, (ScFacts){0});
+    const ScFacts facts = {.inspection = compiled ? compiled->inspection : NULL};
+    g_autoptr(ScSighting) sighting = sc_judge(sighter, rule, results, facts);
     if (!sighting)
         return;
     ScLocation place = {shader, SC_UNKNOWN};

@@ -74,6 +74,7 @@ rules:
     when: >-
       stage == "fragment" and "A" in bound and fp16_percent < thresholds.min_percent
       and cycles >= thresholds.min_cycles and not (known(uses_late_zs_test) and uses_late_zs_test)
+      and (not estimated or could_be_mediump)
     unit: A
     message: >-
       {if(estimated, "likely bound", "bound")} by arithmetic on {core}, and only {fp16_percent}% of it is 16-bit
@@ -81,6 +82,7 @@ rules:
     explanation: |
       Two 16-bit operations take the place of one 32-bit operation. Vertex shaders, shaders that write depth and
       very short shaders are left alone. precision/could-be-mediump names the declarations that can change.
+      An estimate is not enough by itself: that analysis must have found some.
     example: |
       precision mediump float;
       in highp vec2 uv;
@@ -107,7 +109,7 @@ rules:
     severity: note
     when: known(total.cycles) and not known(longest.cycles)
     message: the longest path is unknown, so the total, which counts a loop's body once, stands in for it
-    advice: Give the loop a constant bound, or make its count a permutation.
+    advice: Give the loop a constant bound. On Bifrost it must also be short enough to unroll.
     explanation: |
       A loop whose count is not known at compile time has no longest path. The total counts each instruction once and
       is no upper bound, so the shader may cost far more than it seems to.

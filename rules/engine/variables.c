@@ -25,6 +25,7 @@ typedef enum {
     BUDGET_SOURCE,
     COMPILER,
     ESTIMATED,
+    OBSERVED,
     VERDICT,
     SUBJECT,
     FIGURE,
@@ -63,7 +64,8 @@ static const Variable variables[] = {
     {"architecture", SC_SORT_TEXT, ARCHITECTURE, 0, sc_architecture_words},
     {"compiler", SC_SORT_TEXT, COMPILER, 0, sc_compiler_words},
     {"estimated", SC_SORT_TRUTH, ESTIMATED, 0, NULL},
-    {"cycles", SC_SORT_NUMBER, CYCLES, 0, NULL},
+    {"could_be_mediump", SC_SORT_TRUTH, OBSERVED, 0, NULL},
+{"cycles", SC_SORT_NUMBER, CYCLES, 0, NULL},
     {"unit", SC_SORT_TEXT, UNIT, 0, NULL},
     {"bound", SC_SORT_LIST, BOUND, 0, NULL},
     {"budget_cycles", SC_SORT_NUMBER, BUDGET, 0, NULL},
@@ -298,6 +300,18 @@ static const char *core_of(const ScFacts *facts)
     return facts->capture ? facts->capture->core : NULL;
 }
 
+/* 1 or 0; unknown where the analyses did not run. */
+static double has_observed(const ScInspection *inspection, const char *analysis)
+{
+    if (!inspection || inspection->skipped)
+        return NAN;
+    SC_EACH (const ScObservation, observation, inspection->observations) {
+        if (!observation->is_veto && strcmp(observation->analysis, analysis) == 0)
+            return 1;
+    }
+    return 0;
+}
+
 ScReading sc_variable_read(const ScBinding *binding, const ScFacts *facts)
 {
     switch (binding->slot) {
@@ -309,6 +323,8 @@ ScReading sc_variable_read(const ScBinding *binding, const ScFacts *facts)
         return text(sc_compiler_words[facts->is_estimate ? SC_COMPILER_ESTIMATE : SC_COMPILER_MALIOC]);
     case ESTIMATED:
         return number(facts->is_estimate);
+    case OBSERVED:
+        return number(has_observed(facts->inspection, "could-be-mediump"));
     case VERDICT:
         return text(facts->change ? sc_verdict_words[facts->change->verdict] : NULL);
     case SUBJECT:

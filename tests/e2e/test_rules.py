@@ -69,6 +69,14 @@ class FromTheReport(Rules):
             found = self.results("import", reports / name, status=None)["findings"]
             self.assertEqual(rule in [f["rule"] for f in found], fires, name)
 
+    def test_an_estimated_low_share_needs_something_to_lower(self) -> None:
+        head = "#version 310 es\nprecision highp float;\nin vec4 v;\nout mediump vec4 c;\n"
+        for body, fires in (("c = normalize(v) * normalize(v.wzyx + 0.5) * normalize(v * v);", True),
+                            ("c = fract(sin(v * 4375.85) * 931.7);", False)):
+            self.write("a.frag", f"{head}void main() {{ {body} }}\n")
+            rules = [f["rule"] for f in self.results("run", "--compiler", "estimate", "--core", "Mali-G76")["findings"]]
+            self.assertEqual("precision/low-fp16-share" in rules, fires, body)
+
     def test_one_finding_for_all_cores_and_permutations(self) -> None:
         self.write("a.frag", shader("fp16=80 spill=BYTES A=BYTES", "float x = float(BYTES);"))
         self.write("shadercost.yml", "version: 1\nshaders: [{root: ., permutations: {BYTES: [0, 16, 64]}}]\n")
