@@ -71,7 +71,7 @@ class FromTheReport(Rules):
 
     def test_an_estimated_low_share_needs_something_to_lower(self) -> None:
         head = "#version 310 es\nprecision highp float;\nin vec4 v;\nout mediump vec4 c;\n"
-        for body, fires in (("c = normalize(v) * normalize(v.wzyx + 0.5) * normalize(v * v);", True),
+        for body, fires in (("c = sqrt(v * v.wzyx + 0.5) * sqrt(v.yxwz * 0.3) * (v * v.zwxy - 0.2);", True),
                             ("c = fract(sin(v * 4375.85) * 931.7);", False)):
             self.write("a.frag", f"{head}void main() {{ {body} }}\n")
             rules = [f["rule"] for f in self.results("run", "--compiler", "estimate", "--core", "Mali-G76")["findings"]]
