@@ -6,6 +6,4 @@
 
 #include "shadercost/record.h"
 
-#define SC_MAX_YAML_BYTES (4 * SC_MIB)
-
 void *sc_yaml_parse(const ScRecordType *type, const char *text, size_t length, const char *path, GError **error);

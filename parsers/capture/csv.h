@@ -68,3 +68,6 @@ double sc_csv_parse(ScCsv *csv, int column, const char *text, ScNumberKind kind)
 /* Records a fault on the current line. */
 void sc_csv_fail(ScCsv *csv, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool sc_csv_finish(const ScCsv *csv, GError **error);
+
+/* Whether the header is that of libGPULayers' per-workload export, which is both a capture and a workload. */
+bool sc_csv_has_passes(const ScCsv *csv);

@@ -28,7 +28,7 @@ static bool read_frames(ScReading *reading, GError **error)
     return sc_reading_check(reading, NAN, NAN, error);
 }
 
-static bool accepts_passes(const ScCsv *csv)
+bool sc_csv_has_passes(const ScCsv *csv)
 {
     return sc_csv_column(csv, "workloadtype") >= 0 && sc_csv_column(csv, "index") >= 0;
 }
@@ -85,4 +85,4 @@ static bool read_passes(ScReading *reading, GError **error)
 }
 
 const ScCaptureReader sc_reader_frames = {"libGPULayers per frame", accepts_frames, read_frames, false};
-const ScCaptureReader sc_reader_passes = {"libGPULayers per workload", accepts_passes, read_passes, false};
+const ScCaptureReader sc_reader_passes = {"libGPULayers per workload", sc_csv_has_passes, read_passes, false};

@@ -33,11 +33,9 @@ static const glslang_resource_t *start_glslang(void)
 
 int sc_glsl_version(const char *text)
 {
-    text += strspn(text, " \t");
-    if (*text++ != '#')
-        return 0;
-    text += strspn(text, " \t");
-    return g_str_has_prefix(text, "version") ? (int)(strtol(text + strlen("version"), NULL, 10) & 0xffff) : 0;
+    bool is_es = false;
+    const int version = sc_source_version(text + strspn(text, " \t"), &is_es);
+    return version == SC_UNKNOWN ? 0 : version;
 }
 
 bool sc_glsl_version_is_es(int version)

@@ -117,11 +117,6 @@ static void read_renderdoc(const Reading *reading)
     }
 }
 
-static bool is_gpulayers(const ScCsv *csv)
-{
-    return sc_csv_column(csv, "workloadtype") >= 0 && sc_csv_column(csv, "index") >= 0;
-}
-
 static ScStage nonfragment_stage(const char *type)
 {
     g_autofree char *key = sc_column_key(type);
@@ -170,7 +165,7 @@ typedef struct {
 
 static const Reader readers[] = {{"plain", is_plain, read_plain, false},
                                  {"RenderDoc", is_renderdoc, read_renderdoc, true},
-                                 {"libGPULayers", is_gpulayers, read_gpulayers, true}};
+                                 {"libGPULayers", sc_csv_has_passes, read_gpulayers, true}};
 
 static const Reader *reader_of(const ScCsv *csv)
 {

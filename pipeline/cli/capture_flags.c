@@ -1,5 +1,6 @@
 /* The flags that describe a device and name its exports, and the targets that they apply to. */
 #include "pipeline/cli/capture_flags.h"
+#include "pipeline/cli/flags.h"
 
 #include "shadercost/cores.h"
 
@@ -45,17 +46,6 @@ static bool set_real(const char *flag, double value, double *slot, GError **erro
     return (value > 0 && isfinite(value)) || sc_fail(error, "--%s takes a number above zero", flag);
 }
 
-static bool set_word(const char *flag, const char *word, const char *const *words, unsigned *slot, GError **error)
-{
-    const int index = word ? sc_word_index(word, words) : (int)*slot;
-    if (index >= 0) {
-        *slot = (unsigned)index;
-        return true;
-    }
-    g_autofree char *suggestion = sc_suggest(word, words);
-    return sc_fail(error, "--%s: unknown value \"%s\"%s", flag, word, suggestion);
-}
-
 static void set_path(char **slot, const char *path)
 {
     g_free(*slot);
@@ -77,8 +67,8 @@ static bool describe_device(ScTarget *target, GError **error)
            set_whole("neural-accelerators", neural_accelerators, &target->neural_accelerators, error) &&
            set_real("clock-mhz", clock_mhz, &target->clock_mhz, error) && set_real("fps", fps, &target->fps, error) &&
            set_real("frames", frames, &target->frames, error) && set_real("to", to, &target->to, error) &&
-           set_word("core-counters", core_counters, sc_core_counters_words, &target->core_counters, error) &&
-           set_word("rank-operators", rank, sc_rank_words, &target->rank_operators, error) &&
+           sc_flag_choose("core-counters", core_counters, sc_core_counters_words, &target->core_counters, error) &&
+           sc_flag_choose("rank-operators", rank, sc_rank_words, &target->rank_operators, error) &&
            sc_target_check(target, error);
 }
 

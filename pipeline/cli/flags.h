@@ -20,3 +20,6 @@ bool sc_output_flags_check(GError **error);
 
 /* Applies --define, --include-dir, --api and --stage. */
 bool sc_shader_flags_apply(ScShaderSet *set, GError **error);
+
+/* Sets `*value` to the index of `word`, if the flag was given. */
+bool sc_flag_choose(const char *flag, const char *word, const char *const *words, unsigned *value, GError **error);

@@ -65,8 +65,7 @@ static ScConfig *load_config(ScTree *tree, GError **error)
     return bytes ? sc_config_parse(bytes, shown, error) : NULL;
 }
 
-/* Sets `*value` to the index of `word`, if the flag was given. */
-static bool choose(const char *flag, const char *word, const char *const *words, unsigned *value, GError **error)
+bool sc_flag_choose(const char *flag, const char *word, const char *const *words, unsigned *value, GError **error)
 {
     const int index = word ? sc_word_index(word, words) : (int)*value;
     if (index < 0) {
@@ -119,8 +118,8 @@ bool sc_shader_flags_apply(ScShaderSet *set, GError **error)
     }
     for (char **folder = include_dirs; folder && *folder; folder++)
         g_ptr_array_add(set->include_dirs, g_canonicalize_filename(*folder, NULL));
-    return choose("api", api, sc_api_words, &set->api, error) &&
-           choose("stage", stage, sc_stage_words, &set->stage, error);
+    return sc_flag_choose("api", api, sc_api_words, &set->api, error) &&
+           sc_flag_choose("stage", stage, sc_stage_words, &set->stage, error);
 }
 
 static void override_path(char **slot, const char *path)
@@ -187,8 +186,8 @@ static bool apply_flags(ScConfig *config, GError **error)
         if (!sc_shader_flags_apply(set, error))
             return false;
     }
-    return choose("compiler", compiler, sc_compiler_choice_words, &config->compiler, error) &&
-           choose("fail-on", fail_on, sc_fail_on_words, &config->gate->fail_on, error);
+    return sc_flag_choose("compiler", compiler, sc_compiler_choice_words, &config->compiler, error) &&
+           sc_flag_choose("fail-on", fail_on, sc_fail_on_words, &config->gate->fail_on, error);
 }
 
 ScConfig *sc_cli_config_for(ScTree *tree, const GPtrArray *usual_cores, GError **error)
