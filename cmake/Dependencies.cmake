@@ -5,7 +5,8 @@ pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET gio-2.0>=2.72 yaml-0.1 jansson l
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(sc_dependencies INTERFACE)
-target_compile_definitions(sc_dependencies INTERFACE PCRE2_CODE_UNIT_WIDTH=8)
+# What a later GLib deprecates must not break the build.
+target_compile_definitions(sc_dependencies INTERFACE PCRE2_CODE_UNIT_WIDTH=8 GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72)
 
 # glslang's set of archives differs between releases, and its .pc files leave some out. They are in link order.
 foreach(name glslang-default-resource-limits glslang SPIRV MachineIndependent GenericCodeGen OGLCompiler OSDependent
