@@ -40,6 +40,7 @@ SC_DEFINE_RECORD(ScVariant,
     SC_RECORD(ScVariant, total, ScPath, SC_PLAIN),
     SC_RECORD(ScVariant, shortest, ScPath, SC_PLAIN),
     SC_RECORD(ScVariant, longest, ScPath, SC_PLAIN),
+    SC_RECORD(ScVariant, counted, ScPath, SC_OPTIONAL),
     SC_FIGURES(ScVariant, properties, SC_OPTIONAL));
 
 SC_DEFINE_RECORD(ScMessage,
@@ -88,9 +89,14 @@ void sc_path_find_bound(ScPath *path)
     }
 }
 
+const ScPath *sc_variant_longest(const ScVariant *variant)
+{
+    return variant->longest ? variant->longest : variant->counted;
+}
+
 const ScPath *sc_variant_path(const ScVariant *variant)
 {
-    return variant->longest ? variant->longest : variant->total;
+    return sc_variant_longest(variant) ? sc_variant_longest(variant) : variant->total;
 }
 
 /* On a tie the unit that was met first stays, so A is named before its parts. */
@@ -104,7 +110,7 @@ static void consider(ScLoad *load, const char *unit, double cycles)
 
 ScLoad sc_variant_load(const ScVariant *variant)
 {
-    ScLoad load = {NAN, NULL, !variant->longest};
+    ScLoad load = {NAN, NULL, !sc_variant_longest(variant)};
     const ScPath *path = sc_variant_path(variant);
     for (guint i = 0; path && i < path->cycles->len; i++)
         consider(&load, sc_figure_at(path->cycles, i)->name, sc_figure_at(path->cycles, i)->value);
@@ -130,7 +136,7 @@ ScLoad sc_result_load(const ScResult *result)
     ScLoad load = {NAN, NULL, false};
     SC_EACH (const ScVariant, variant, result->variants) {
         const ScPath *path = sc_variant_path(variant);
-        load.from_total |= !variant->longest;
+        load.from_total |= !sc_variant_longest(variant);
         for (guint i = 0; path && i < path->cycles->len; i++) {
             const char *unit = sc_figure_at(path->cycles, i)->name;
             consider(&load, unit, sc_result_unit_cycles(result, unit));

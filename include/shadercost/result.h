@@ -57,9 +57,10 @@ typedef struct {
     int alloca_bytes; /* stack that holds indexed arrays, which is no spill */
     int stack_bytes;  /* all stack */
     int fp16_percent;
-    ScPath *total;         /* each instruction once: not an upper bound */
-    ScPath *shortest;      /* NULL if unknown */
-    ScPath *longest;       /* NULL if unknown */
+    ScPath *total;    /* each instruction once: not an upper bound */
+    ScPath *shortest; /* NULL if unknown */
+    ScPath *longest;  /* NULL if unknown */
+    ScPath *counted;  /* estimates only: the longest path by its loops' constant counts, where malioc would give none */
     ScFigures *properties; /* whatever else the compiler reported */
 } ScVariant;
 SC_DECLARE_RECORD(ScVariant)
@@ -112,6 +113,9 @@ bool sc_unit_is_part(const char *unit);
 
 /* Fills path->bound from its cycles. */
 void sc_path_find_bound(ScPath *path);
+
+/* The longest path, reported or counted; NULL if it is unknown. */
+const ScPath *sc_variant_longest(const ScVariant *variant);
 
 /* The longest path, or the total where that is unknown. */
 const ScPath *sc_variant_path(const ScVariant *variant);

@@ -155,7 +155,8 @@ static bool bind_texts(const Binder *binder, const ScYamlNode *node, const char 
     g_autoptr(GPtrArray) items = items_of(node);
     SC_EACH (const ScYamlNode, item, items) {
         if (item->kind != SC_YAML_SCALAR && !(takes_null && item->kind == SC_YAML_NULL))
-            return wrong_type(binder, item, key, "a value or a list of values");
+            return wrong_type(binder, item, key,
+                              strcmp(key, "rules") == 0 ? "the paths of rule files" : "a value or a list of values");
         g_ptr_array_add(texts, item->kind == SC_YAML_NULL ? NULL : g_strdup(item->text));
     }
     return true;

@@ -60,6 +60,9 @@ ScProject *sc_cli_open_sources(const char *const *paths, GError **error);
 /* Refuses a config whose `root` does not exist. */
 bool sc_cli_check_roots(const ScConfig *config, GError **error);
 
+/* Warns of each path in the gate's overrides that no shader of the whole plan has. */
+void sc_cli_note_idle_overrides(const ScConfig *config, const ScPlan *plan);
+
 /* Narrows a plan that has units to those of one permutation. */
 bool sc_cli_keep_permutation(ScPlan *plan, const char *permutation, GError **error);
 

@@ -69,13 +69,14 @@ static void check_shaders(Checkup *checkup, const ScConfig *config, ScTree *tree
         say(checkup, PROBLEM, "shaders", "%s", error->message);
         return;
     }
+    sc_cli_note_idle_overrides(config, plan);
     guint files = 0;
     SC_EACH (const ScUnit, unit, plan->units) {
         files += unit->is_listed;
         if (unit->is_listed && unit->refusal && unit->refusal->status != SC_STATUS_UNSUPPORTED)
             say(checkup, PROBLEM, "shaders", "%s: %s", unit->shader, unit->refusal->reason);
     }
-    say(checkup, files ? FINE : PROBLEM, "shaders", "%u found, in %u permutations; %u files skipped", files,
+    say(checkup, files ? FINE : PROBLEM, "tree", "%u found, in %u permutations; %u files skipped", files,
         plan->units->len, plan->skipped->len);
 }
 

@@ -26,6 +26,9 @@ static ScExit run(const char *const *operands, GError **error)
             sc_note("%s: %s", unit->shader, unit->refusal->reason);
         return unit->refusal->status == SC_STATUS_ERROR ? SC_EXIT_SHADERS_FAILED : SC_EXIT_TOOL_FAILED;
     }
+    g_autofree char *defines = sc_texts_join(unit->source->defines, " -D");
+    if (*defines)
+        sc_note("the compiler also gets -D%s", defines);
     g_autoptr(GString) code =
         g_string_new_len(g_bytes_get_data(unit->source->code, NULL), (gssize)g_bytes_get_size(unit->source->code));
     return sc_cli_print(code, error) ? SC_EXIT_PASSED : SC_EXIT_TOOL_FAILED;

@@ -22,9 +22,19 @@ const GOptionEntry sc_output_flags[] = {
     {0}};
 // clang-format on
 
+/* --format, or else what the extension of --output stands for. */
+static const char *asked_format(void)
+{
+    static const char *const extensions[] = {".json", ".html", ".sarif", ".csv", ".md", NULL};
+    static const char *const formats[] = {"json", "html", "sarif", "csv", "markdown"};
+    const char *dot = output_path ? strrchr(output_path, '.') : NULL;
+    const int index = dot ? sc_word_index(dot, extensions) : -1;
+    return format_name || index < 0 ? format_name : formats[index];
+}
+
 static const ScFormat *main_format(GError **error)
 {
-    return sc_format_find(format_name ? format_name : "terminal", error);
+    return sc_format_find(asked_format() ? asked_format() : "terminal", error);
 }
 
 static const ScFormat *further_format(const char *request, const char **path, GError **error)
@@ -60,7 +70,7 @@ bool sc_cli_wants_listings(void)
 
 const char *sc_cli_format_name(void)
 {
-    return format_name ? main_format(NULL)->name : NULL;
+    return asked_format() ? main_format(NULL)->name : NULL;
 }
 
 static bool is_stdout(const char *path)

@@ -51,8 +51,27 @@ bool sc_cli_check_roots(const ScConfig *config, GError **error)
         if (root && !g_file_test(root, G_FILE_TEST_EXISTS))
             return sc_fail(error, "%s: the root \"%s\" does not exist; paths are relative to the config file",
                            sc_place(set, "root"), set->root);
+        SC_EACH (const char, name, set->include_dirs) {
+            g_autofree char *folder = sc_config_resolve(config, name);
+            if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+                sc_note("%s: the include folder \"%s\" does not exist", sc_place(set, "include_dirs"), name);
+        }
     }
     return true;
+}
+
+void sc_cli_note_idle_overrides(const ScConfig *config, const ScPlan *plan)
+{
+    SC_EACH (const ScGateOverride, override, config->gate->overrides) {
+        SC_EACH (const char, glob, override->paths) {
+            bool matches = false;
+            for (guint i = 0; i < plan->units->len && !matches; i++)
+                matches = sc_glob_match(glob, ((const ScUnit *)plan->units->pdata[i])->shader);
+            if (!matches)
+                sc_note("%s: \"%s\" matches no shader, so its budget and tolerances hold for none",
+                        sc_place(override, "paths"), glob);
+        }
+    }
 }
 
 static bool refuse_empty(const ScProject *project, GError **error)
@@ -88,6 +107,8 @@ static ScProject *open_project(const char *const *paths, bool compiles, GError *
         project->engine ? sc_discover(project->config, project->tree, narrowed, project->engine, error) : NULL;
     if (!project->plan || (project->plan->units->len == 0 && !refuse_empty(project, error)))
         return NULL;
+    if (!narrowed)
+        sc_cli_note_idle_overrides(project->config, project->plan);
     return g_steal_pointer(&project);
 }
 
@@ -109,6 +130,8 @@ bool sc_cli_keep_permutation(ScPlan *plan, const char *permutation, GError **err
         if (strcmp(unit->permutation, permutation) == 0)
             g_ptr_array_add(plan->units, sc_ref(unit));
     }
+    if (plan->units->len == 0 && all->len == 1)
+        return sc_fail(error, "the shader has no permutations to choose from; -D sets a macro");
     return plan->units->len > 0 || sc_fail(error, "there is no permutation \"%s\"; the first is \"%s\"", permutation,
                                            ((const ScUnit *)all->pdata[0])->permutation);
 }

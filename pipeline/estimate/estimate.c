@@ -147,7 +147,8 @@ static ScVariant *cost_variant(const Code *code, const ScCore *core)
     variant->total = path_of(&paths.total, core, stage);
     variant->shortest =
         isfinite(sc_cycles_arithmetic(&paths.shortest, core)) ? path_of(&paths.shortest, core, stage) : NULL;
-    variant->longest = paths.has_longest ? path_of(&paths.longest, core, stage) : NULL;
+    if (paths.has_longest)
+        *(paths.is_reported ? &variant->longest : &variant->counted) = path_of(&paths.longest, core, stage);
     return variant;
 }
 

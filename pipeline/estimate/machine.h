@@ -61,6 +61,7 @@ typedef struct {
     Cycles shortest;
     Cycles longest;
     bool has_longest;
+    bool is_reported; /* malioc would give the longest path too */
 } Paths;
 
 Paths sc_paths_find(const Code *code, const ScCore *core, const Cycles *cycles);

@@ -21,7 +21,8 @@ Paths sc_paths_find(const Code *code, const ScCore *core, const Cycles *cycles)
     const guint count = code->instructions->len;
     g_autofree Cycles *least = g_new0(Cycles, program->regions->len);
     g_autofree Cycles *most = g_new0(Cycles, program->regions->len);
-    Paths paths = {.has_longest = !code->has_unbounded_loop && (!code->has_loops || sc_traits(core)->bounds_loops)};
+    Paths paths = {.has_longest = !code->has_unbounded_loop,
+                   .is_reported = !code->has_loops || sc_traits(core)->bounds_loops};
     for (guint i = 0; i < count + EXTRA_CYCLES; i++) {
         const Instruction at = i < count ? g_array_index(code->instructions, Instruction, i) : (Instruction){0};
         const Repeats repeats = g_array_index(program->loops, Repeats, at.loop);

@@ -44,6 +44,7 @@ void sc_estimate_restate(ScResult *result, const char *malioc_version)
         variant->total = restated(variant->total, factor);
         variant->shortest = restated(variant->shortest, factor);
         variant->longest = restated(variant->longest, factor);
+        variant->counted = restated(variant->counted, factor);
         sc_unref(result->variants->pdata[i]);
         result->variants->pdata[i] = variant;
     }

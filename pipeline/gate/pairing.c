@@ -111,6 +111,82 @@ static void pair_by(Way way, const ScComparison *comparison, const ScResult **ol
     }
 }
 
+/* Whether each "NAME=VALUE" of one permutation is also in the other. */
+static bool is_within(const char *part, const char *whole)
+{
+    for (size_t length = 0; *part; part += length + (part[length] == ' ')) {
+        length = strcspn(part, " ");
+        const char *at = whole;
+        while (*at && (strcspn(at, " ") != length || strncmp(at, part, length) != 0))
+            at += strcspn(at, " ") + (strchr(at, ' ') != NULL);
+        if (!*at)
+            return false;
+    }
+    return true;
+}
+
+static char *family_key(const char *shader, const ScResult *result)
+{
+    return g_strjoin("\n", result->core ? result->core : "", sc_stage_words[result->stage], shader, NULL);
+}
+
+/* Each shader, stage and core of the base -> the indexes of today's results of it. */
+static GHashTable *index_families(const ScComparison *comparison)
+{
+    GHashTable *families = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < comparison->results->results->len; i++) {
+        const ScResult *after = comparison->results->results->pdata[i];
+        const char *old_name = g_hash_table_lookup(comparison->renames, after->shader);
+        g_autofree char *key = family_key(old_name ? old_name : after->shader, after);
+        if (!g_hash_table_contains(families, key))
+            g_hash_table_insert(families, g_strdup(key), g_array_new(FALSE, FALSE, sizeof(guint)));
+        g_array_append_val(g_hash_table_lookup(families, key), i);
+    }
+    return families;
+}
+
+static int costliest_first(const void *left, const void *right)
+{
+    const double a = fmax(sc_result_load(*(const ScResult *const *)left).cycles, -1);
+    const double b = fmax(sc_result_load(*(const ScResult *const *)right).cycles, -1);
+    return a > b ? -1 : a < b;
+}
+
+/* An axis that comes or goes renames every permutation, which must not hide a regression. The kindest match is taken:
+ * the cheapest that an old permutation has become, and the costliest that a new one came from. */
+static void pair_across_axes(const ScComparison *comparison, const ScResult **old_selves, GHashTable *taken)
+{
+    g_autoptr(GPtrArray) left_over = g_ptr_array_new();
+    SC_EACH (ScResult, before, comparison->base->results) {
+        if (!g_hash_table_contains(taken, before))
+            g_ptr_array_add(left_over, before);
+    }
+    g_ptr_array_sort(left_over, costliest_first);
+    g_autoptr(GHashTable) families = left_over->len ? index_families(comparison) : NULL;
+    SC_EACH (ScResult, before, left_over) {
+        g_autofree char *key = family_key(before->shader, before);
+        const GArray *family = g_hash_table_lookup(families, key);
+        const ScResult **heir = NULL;
+        double least = INFINITY;
+        for (guint i = 0; family && i < family->len && !g_hash_table_contains(taken, before); i++) {
+            const guint index = g_array_index(family, guint, i);
+            const ScResult *after = comparison->results->results->pdata[index];
+            const bool gains_axis = is_within(before->permutation, after->permutation);
+            if (!gains_axis && !is_within(after->permutation, before->permutation))
+                continue;
+            const double cycles = fmin(sc_result_load(after).cycles, G_MAXDOUBLE);
+            if (gains_axis && old_selves[index] && before->input && g_strcmp0(before->input, after->input) == 0) {
+                g_hash_table_add(taken, before);
+            } else if (!old_selves[index] && cycles < least) {
+                heir = &old_selves[index];
+                least = cycles;
+            }
+        }
+        if (heir && g_hash_table_add(taken, before))
+            *heir = before;
+    }
+}
+
 static bool has_source(const char *module, const ScResults *results)
 {
     if (!g_str_has_suffix(module, ".spv"))
@@ -153,6 +229,7 @@ void sc_comparison_pair(ScComparison *comparison)
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     for (Way way = 0; way < WAY_COUNT; way++)
         pair_by(way, comparison, old_selves, taken);
+    pair_across_axes(comparison, old_selves, taken);
     for (guint i = 0; i < results->results->len; i++)
         g_ptr_array_add(results->changes, sc_change_new(old_selves[i], results->results->pdata[i]));
 

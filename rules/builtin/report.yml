@@ -109,7 +109,7 @@ rules:
     severity: note
     when: known(total.cycles) and not known(longest.cycles)
     message: the longest path is unknown, so the total, which counts a loop's body once, stands in for it
-    advice: Give the loop a constant bound. On Bifrost it must also be short enough to unroll.
+    advice: Give the loop a constant bound. For malioc on Bifrost, it must also be short enough to unroll.
     explanation: |
       A loop whose count is not known at compile time has no longest path. The total counts each instruction once and
       is no upper bound, so the shader may cost far more than it seems to.

@@ -214,7 +214,7 @@ static ScReading text(const char *value)
 
 static ScReading read_path(const ScBinding *binding, const ScVariant *variant)
 {
-    const ScPath *const paths[] = {variant->total, variant->shortest, variant->longest};
+    const ScPath *const paths[] = {variant->total, variant->shortest, sc_variant_longest(variant)};
     const ScPath *path = binding->slot == BOUND ? sc_variant_path(variant) : paths[binding->part];
     if (!path)
         return number(NAN);

@@ -69,10 +69,22 @@ class Cli(Case):
         self.sc("init", "--core", "mali g76")
         self.assertEqual([(r["shader"], r["core"]) for r in self.results("run")["results"]], [("art/my shaders/a.frag", "Mali-G76")])
         self.assertIn("exists already", self.sc("init", status=2).stderr)
-        self.assertRegex(self.sc("doctor").stdout, r"ok +shaders +1 found")
+        self.assertRegex(self.sc("doctor").stdout, r"ok +tree +1 found")
         self.write("shadercost.yml", "target: Mali-G76\n")
         self.assertRegex(self.sc("doctor", status=2).stdout, r"problem +config +shadercost.yml:1:1")
         self.assertIn({"core": "Mali-G715", "architecture": "Valhall", "estimator": True, "malioc": None}, self.results("cores", cwd=self.top))
+
+    def test_settings_that_reach_nothing_are_pointed_out(self):
+        self.write("a.frag", SHADER)
+        self.write("shadercost.yml", "shaders: [{include_dirs: comon}]\ngate: {overrides: [{paths: [a.frag, x/**], budget_cycles: 9}]}\n")
+        for command in ("run", "doctor"):
+            notes = self.sc(command).stderr
+            self.assertEqual(re.findall(r'"(.*)" (?:does not exist|matches no shader)', notes), ["comon", "x/**"])
+
+    def test_the_outputs_extension_names_the_format(self):
+        self.write("a.frag", SHADER)
+        self.sc("run", "--output", "r.json")
+        self.assertEqual(json.loads((self.dir / "r.json").read_text())["format"], 1)
 
     def test_bash_completion(self):
         script = self.write("completion", self.sc("completion", "bash").stdout)
