@@ -12,14 +12,14 @@ const panel = h('dialog.panel', {
 function unitCycles(result, inTotal) {
   const sums = new Map();
   for (const variant of result?.variants ?? []) {
-    for (const [unit, cycles] of Object.entries((inTotal ? variant.total : variant.longest ?? variant.total)?.cycles ?? {})) {
+    for (const [unit, cycles] of Object.entries((inTotal ? variant.total : variant.longest ?? variant.counted ?? variant.total)?.cycles ?? {})) {
       if (known(cycles)) sums.set(unit, (sums.get(unit) ?? 0) + cycles);
     }
   }
   return sums;
 }
 
-const lacksLongest = result => !!result?.variants.some(variant => !variant.longest);
+const lacksLongest = result => !!result?.variants.some(variant => !variant.longest && !variant.counted);
 
 // One result's bars. `scale` is shared by the two sides of a change.
 function unitBars(title, result, cycles, {units, most, budget}) {
@@ -60,7 +60,7 @@ function variantsTable(result, before) {
   const pathText = path => path ? cyclesText(largest(Object.values(path.cycles))) : '–';
   const spillText = ({spills, spill_bytes: bytes}) => spills ? bytes > 0 ? `${bytes} bytes` : 'yes' : spills === false ? 'none' : '–';
   const columns = [
-    ['#Shortest', variant => pathText(variant.shortest)], ['#Longest', variant => pathText(variant.longest)],
+    ['#Shortest', variant => pathText(variant.shortest)], ['#Longest', variant => pathText(variant.longest ?? variant.counted)],
     ['#Total', variant => pathText(variant.total)], ['#Work regs', variant => figure(variant.work_registers)],
     ['#Uniform regs', variant => figure(variant.uniform_registers)], ['#Occupancy', variant => figure(variant.occupancy, '%')],
     ['#Spill', spillText], ['#16-bit', variant => figure(variant.fp16_percent, '%')],

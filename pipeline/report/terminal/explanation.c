@@ -86,7 +86,7 @@ static void write_summary(const Page *page)
     SC_EACH (const ScVariant, variant, page->result->variants) {
         add_path(page, table, variant, "total", variant->total);
         add_path(page, table, variant, "shortest", variant->shortest);
-        add_path(page, table, variant, "longest", variant->longest);
+        add_path(page, table, variant, "longest", sc_variant_longest(variant));
     }
     sc_table_write(table, page->style, page->out);
     SC_EACH (const ScVariant, variant, page->result->variants)
