@@ -11,8 +11,9 @@ set_target_properties(unit-tests PROPERTIES LINKER_LANGUAGE CXX)
 set(environment SHADERCOST=$<TARGET_FILE:shadercost> SC_BUILD_DIR=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1)
 if(SC_SANITIZE)
   # Exit status 1 and 2 mean something here, and GLib's own allocator would hide leaks and overruns.
+  # TSan cannot see the locks inside GLib, so it judges only our own accesses.
   list(APPEND environment G_SLICE=always-malloc SC_SANITIZE=${SC_SANITIZE} ASAN_OPTIONS=exitcode=99
-       UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99)
+       UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 TSAN_OPTIONS=exitcode=99:ignore_noninstrumented_modules=1)
 endif()
 
 function(sc_add_test name)

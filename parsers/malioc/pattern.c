@@ -1,16 +1,18 @@
 #include "parsers/malioc/pattern.h"
 
+#include "model/lock.h"
+
 #include <pcre2.h>
 
 enum { MATCH_LIMIT = 1000000, DEPTH_LIMIT = 1000 };
 
-static GMutex lock;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static GHashTable *compiled;
 static pcre2_match_context *limits;
 
 static const pcre2_code *code_of(const char *pattern)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    SC_HOLD(&lock);
     if (!compiled) {
         compiled = g_hash_table_new(NULL, NULL);
         limits = pcre2_match_context_create(NULL);

@@ -1,4 +1,5 @@
 /* Answers a batch of jobs: each distinct question once, from the cache where it can. */
+#include "model/lock.h"
 #include "pipeline/compile/engine.h"
 #include "pipeline/compile/worker.h"
 #include "pipeline/system/interrupt.h"
@@ -47,7 +48,7 @@ typedef struct {
     GPtrArray *for_malioc;  /* Question */
     GPtrArray *for_workers; /* GPtrArray of the questions about one source */
     GHashTable *by_source;  /* source key -> its entry in for_workers */
-    GMutex lock;            /* of the progress line */
+    pthread_mutex_t lock;   /* of the idle workers and the progress line */
     bool shows_progress;
     guint done;
     gint64 shown_at;
@@ -136,7 +137,7 @@ static void advance(Batch *batch)
 {
     if (!batch->shows_progress)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    SC_HOLD(&batch->lock);
     batch->done++;
     if (g_get_monotonic_time() - batch->shown_at < PROGRESS_US)
         return;
@@ -177,17 +178,28 @@ static ScRequest *request_for(const GPtrArray *questions, double timeout_s)
     return request;
 }
 
+static ScWorker *take_worker(Batch *batch)
+{
+    SC_HOLD(&batch->lock);
+    GPtrArray *idle = batch->engine->idle_workers;
+    return idle->len > 0 ? g_ptr_array_steal_index(idle, idle->len - 1) : sc_worker_new();
+}
+
+static void return_worker(Batch *batch, ScWorker *worker)
+{
+    SC_HOLD(&batch->lock);
+    g_ptr_array_add(batch->engine->idle_workers, worker);
+}
+
 static void ask_worker(void *item, void *context)
 {
     const GPtrArray *questions = item;
     const ScEngine *engine = ((Batch *)context)->engine;
     g_autoptr(ScRequest) request = request_for(questions, engine->timeout_s);
-    ScWorker *worker = g_async_queue_try_pop(engine->idle_workers);
-    if (!worker)
-        worker = sc_worker_new();
+    ScWorker *worker = take_worker(context);
     g_autoptr(GError) error = NULL;
     g_autoptr(ScReply) reply = sc_worker_ask(worker, request, &error);
-    g_async_queue_push(engine->idle_workers, worker);
+    return_worker(context, worker);
     if (!reply) {
         g_autoptr(ScResult) failure = SC_NEW(ScResult);
         sc_result_refuse(failure, SC_STATUS_FAILED, "%s", error->message);
@@ -208,7 +220,7 @@ static void ask_worker(void *item, void *context)
 static void *run_workers(void *context)
 {
     const Batch *batch = context;
-    const guint idle = (guint)g_async_queue_length(batch->engine->idle_workers);
+    const guint idle = batch->engine->idle_workers->len;
     const guint worthwhile = MAX(idle, batch->for_workers->len / SHADERS_PER_WORKER + 1);
     const guint most = MIN(batch->engine->jobs, g_get_num_processors());
     sc_parallel_each(batch->for_workers, MIN(worthwhile, most), ask_worker, context);
@@ -230,8 +242,8 @@ static void answer_the_rest(Batch *batch)
     if (batch->done > 0)
         fputs("\r\033[K", stderr);
     sc_cache_flush(engine->cache);
-    for (ScWorker *worker; sc_interrupted() && (worker = g_async_queue_try_pop(engine->idle_workers));)
-        sc_worker_free(worker);
+    if (sc_interrupted())
+        g_ptr_array_set_size(engine->idle_workers, 0);
     sc_interrupt_release();
 }
 
@@ -278,9 +290,9 @@ bool sc_engine_run(ScEngine *engine, GPtrArray *jobs, GError **error)
         if (job->inspect)
             ask(&batch, job, INSPECTION, "");
     }
-    g_mutex_init(&batch.lock);
+    pthread_mutex_init(&batch.lock, NULL);
     answer_the_rest(&batch);
-    g_mutex_clear(&batch.lock);
+    pthread_mutex_destroy(&batch.lock);
     if (sc_interrupted())
         return sc_fail(error, "interrupted");
     hand_out(&batch, jobs);

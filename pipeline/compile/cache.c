@@ -1,5 +1,7 @@
 #include "pipeline/compile/cache.h"
 
+#include "model/lock.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <sqlite3.h>
@@ -17,7 +19,7 @@ typedef struct {
 } Pending;
 
 struct ScCache {
-    GMutex lock;
+    pthread_mutex_t lock;
     char *path;
     size_t limit;
     sqlite3 *database; /* NULL once it has been given up */
@@ -147,7 +149,7 @@ ScCache *sc_cache_open(const char *folder, size_t limit_bytes)
         return NULL;
     }
     ScCache *cache = g_new0(ScCache, 1);
-    g_mutex_init(&cache->lock);
+    pthread_mutex_init(&cache->lock, NULL);
     cache->path = sc_cache_path(folder);
     cache->limit = limit_bytes;
     cache->pending = g_array_new(FALSE, FALSE, sizeof(Pending));
@@ -178,7 +180,7 @@ void *sc_cache_get(ScCache *cache, const ScCacheKey *key, const ScRecordType *ty
 {
     if (!cache)
         return NULL;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    SC_HOLD(&cache->lock);
     if (!cache->database)
         return NULL;
     /* Look-ups share one read transaction, which the next flush ends: taking the file lock costs more than a look-up.
@@ -235,9 +237,10 @@ static void flush_locked(ScCache *cache)
 
 void sc_cache_flush(ScCache *cache)
 {
-    g_autoptr(GMutexLocker) locker = cache ? g_mutex_locker_new(&cache->lock) : NULL;
-    if (cache)
-        flush_locked(cache);
+    if (!cache)
+        return;
+    SC_HOLD(&cache->lock);
+    flush_locked(cache);
 }
 
 void sc_cache_put(ScCache *cache, const ScCacheKey *key, const void *record)
@@ -246,7 +249,7 @@ void sc_cache_put(ScCache *cache, const ScCacheKey *key, const void *record)
         return;
     const Pending entry = {*key, g_byte_array_new()};
     sc_pack(record, entry.value);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    SC_HOLD(&cache->lock);
     g_array_append_val(cache->pending, entry);
     cache->has_grown = true;
     if (g_get_monotonic_time() - cache->flushed_at > FLUSH_US)
@@ -285,7 +288,7 @@ void sc_cache_close(ScCache *cache)
     if (cache->database && cache->has_grown)
         trim(cache);
     disconnect(cache);
-    g_mutex_clear(&cache->lock);
+    pthread_mutex_destroy(&cache->lock);
     g_array_unref(cache->pending);
     g_free(cache->path);
     g_free(cache);

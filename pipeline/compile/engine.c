@@ -74,7 +74,7 @@ static bool check_targets(const ScEngine *engine, const ScConfig *config, GError
 ScEngine *sc_engine_new(const ScConfig *config, GError **error)
 {
     g_autoptr(ScEngine) engine = g_new0(ScEngine, 1);
-    engine->idle_workers = g_async_queue_new_full((GDestroyNotify)sc_worker_free);
+    engine->idle_workers = g_ptr_array_new_with_free_func((GDestroyNotify)sc_worker_free);
     engine->jobs = config->jobs > 0 ? (guint)MIN(config->jobs, MAX_JOBS) : g_get_num_processors();
     engine->timeout_s = sc_config_timeout(config);
     if (!choose_compiler(engine, config, error) || !check_targets(engine, config, error))
@@ -88,7 +88,7 @@ ScEngine *sc_engine_new(const ScConfig *config, GError **error)
 
 void sc_engine_free(ScEngine *engine)
 {
-    g_async_queue_unref(engine->idle_workers);
+    g_ptr_array_unref(engine->idle_workers);
     sc_cache_close(engine->cache);
     sc_unref(engine->malioc);
     g_free(engine);

@@ -8,7 +8,7 @@
 struct ScEngine {
     ScMalioc *malioc; /* NULL with the estimator */
     ScCache *cache;
-    GAsyncQueue *idle_workers;
+    GPtrArray *idle_workers;
     guint jobs;
     double timeout_s;
     size_t compiled; /* counts of one source on one core */

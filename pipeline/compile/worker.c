@@ -1,6 +1,7 @@
 /* Both ends of the socket to a worker. A message is a 32-bit length and then a packed record. */
 #include "pipeline/compile/worker.h"
 
+#include "model/lock.h"
 #include "pipeline/system/child.h"
 #include "pipeline/system/interrupt.h"
 
@@ -104,8 +105,8 @@ void sc_worker_free(ScWorker *worker)
 ScReply *sc_worker_ask(ScWorker *worker, const ScRequest *request, GError **error)
 {
     if (!worker_program) {
-        static GMutex lock;
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+        static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+        SC_HOLD(&lock);
         return sc_request_answer(request);
     }
     if (!worker->child && !start(worker, error))

@@ -1,4 +1,5 @@
 /* Walks each entry of the config's `shaders` and gathers the plan. */
+#include "model/lock.h"
 #include "pipeline/compile/engine.h"
 #include "pipeline/discover/finder.h"
 #include "pipeline/system/parallel.h"
@@ -20,7 +21,7 @@ static void finder_clear(ScFinder *finder)
     g_ptr_array_unref(finder->macros);
     g_ptr_array_unref(finder->choices);
     g_ptr_array_unref(finder->depends);
-    g_mutex_clear(&finder->lock);
+    pthread_mutex_destroy(&finder->lock);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScFinder, finder_clear)
 
@@ -35,7 +36,7 @@ static bool finder_start(ScFinder *finder, GError **error)
     finder->macros = sc_texts_new();
     finder->choices = sc_set_choices(set);
     finder->depends = sc_texts_new();
-    g_mutex_init(&finder->lock);
+    pthread_mutex_init(&finder->lock, NULL);
 
     SC_EACH (const char, folder, set->include_dirs)
         g_ptr_array_add(finder->search, sc_config_resolve(finder->config, folder));

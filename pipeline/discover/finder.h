@@ -1,6 +1,7 @@
 /* What the files of the discovery stage share. */
 #pragma once
 
+#include "model/lock.h"
 #include "parsers/source/expand.h"
 #include "shadercost/discover.h"
 
@@ -30,7 +31,7 @@ typedef struct {
     GPtrArray *macros;  /* every name that the set may define */
     GPtrArray *choices; /* ScChoice */
     GPtrArray *depends; /* absolute paths of what `prepare` reads besides its input */
-    GMutex lock;
+    pthread_mutex_t lock;
     ScApi usual_api; /* for GLSL that both APIs take; worked out on first use */
 } ScFinder;
 

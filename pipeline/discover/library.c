@@ -1,10 +1,12 @@
 #include "pipeline/discover/finder.h"
 
+#include "model/lock.h"
+
 struct ScLibrary {
     const ScConfig *config;
     ScTree *tree;
     GPtrArray *roots; /* where includes may lie, with links resolved */
-    GMutex lock;
+    pthread_mutex_t lock;
     GHashTable *files;    /* absolute path -> ScScanned */
     GHashTable *resolved; /* candidate path of an include -> ScScanned, or NULL if there is no such file */
 };
@@ -36,7 +38,7 @@ ScLibrary *sc_library_new(const ScConfig *config, ScTree *tree)
     library->config = config;
     library->tree = tree;
     library->roots = sc_texts_new();
-    g_mutex_init(&library->lock);
+    pthread_mutex_init(&library->lock, NULL);
     library->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sc_scanned_free);
     library->resolved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!config->path && strcmp(config->folder, "/") != 0)
@@ -54,13 +56,13 @@ void sc_library_free(ScLibrary *library)
     g_ptr_array_unref(library->roots);
     g_hash_table_unref(library->files);
     g_hash_table_unref(library->resolved);
-    g_mutex_clear(&library->lock);
+    pthread_mutex_destroy(&library->lock);
     g_free(library);
 }
 
 static bool recall(ScLibrary *library, GHashTable *table, const char *path, ScScanned **file)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&library->lock);
+    SC_HOLD(&library->lock);
     return g_hash_table_lookup_extended(table, path, NULL, (void **)file);
 }
 
@@ -75,7 +77,7 @@ const ScScanned *sc_library_read(ScLibrary *library, const char *path, GError **
     if (!text)
         return NULL;
     g_autoptr(ScScanned) fresh = sc_scan(shown, text, 1);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&library->lock);
+    SC_HOLD(&library->lock);
     if (!g_hash_table_contains(library->files, path))
         g_hash_table_insert(library->files, g_strdup(path), g_steal_pointer(&fresh));
     return g_hash_table_lookup(library->files, path);
@@ -105,7 +107,7 @@ static const ScScanned *try_candidate(ScLibrary *library, const char *folder, co
         return NULL;
     }
     const ScScanned *file = exists ? sc_library_read(library, path, error) : NULL;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&library->lock);
+    SC_HOLD(&library->lock);
     if (file || !exists)
         g_hash_table_replace(library->resolved, g_steal_pointer(&path), (void *)file);
     return file;

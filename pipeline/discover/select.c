@@ -1,4 +1,5 @@
 /* What a file's name and its neighbours say about it. */
+#include "model/lock.h"
 #include "parsers/source/sniff.h"
 #include "pipeline/discover/finder.h"
 
@@ -97,7 +98,7 @@ ScApi sc_finder_usual_api(ScFinder *finder, const char *path)
     g_autofree char *compiled = g_strconcat(path, ".spv", NULL);
     if (sc_tree_has_file(finder->tree, compiled))
         return SC_API_VULKAN;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+    SC_HOLD(&finder->lock);
     if (finder->usual_api == SC_API_UNKNOWN)
         finder->usual_api = vote(finder);
     return finder->usual_api;

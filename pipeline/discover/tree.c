@@ -1,11 +1,13 @@
 #include "shadercost/tree.h"
 
+#include "model/lock.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 
 struct ScTree {
-    GMutex lock;
+    pthread_mutex_t lock;
     GHashTable *contents;  /* path -> GBytes */
     GHashTable *overrides; /* path -> GBytes, or NULL for a file that does not exist */
 };
@@ -18,7 +20,7 @@ static GHashTable *files_new(void)
 ScTree *sc_tree_new(void)
 {
     ScTree *tree = g_new0(ScTree, 1);
-    g_mutex_init(&tree->lock);
+    pthread_mutex_init(&tree->lock, NULL);
     tree->contents = files_new();
     tree->overrides = files_new();
     return tree;
@@ -26,7 +28,7 @@ ScTree *sc_tree_new(void)
 
 void sc_tree_free(ScTree *tree)
 {
-    g_mutex_clear(&tree->lock);
+    pthread_mutex_destroy(&tree->lock);
     g_hash_table_unref(tree->contents);
     g_hash_table_unref(tree->overrides);
     g_free(tree);
@@ -59,9 +61,9 @@ bool sc_tree_has_file(ScTree *tree, const char *path)
 
 GBytes *sc_tree_read(ScTree *tree, const char *path, GError **error)
 {
-    g_mutex_lock(&tree->lock);
+    pthread_mutex_lock(&tree->lock);
     GBytes *content = g_hash_table_lookup(tree->contents, path);
-    g_mutex_unlock(&tree->lock);
+    pthread_mutex_unlock(&tree->lock);
     if (content && !g_hash_table_contains(tree->overrides, path))
         return g_bytes_ref(content);
     if (find_override(tree, path, &content)) {
@@ -73,7 +75,7 @@ GBytes *sc_tree_read(ScTree *tree, const char *path, GError **error)
     g_autoptr(GBytes) fresh = sc_file_read(path, SC_MAX_SHADER_BYTES, error);
     if (!fresh)
         return NULL;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tree->lock);
+    SC_HOLD(&tree->lock);
     if (!g_hash_table_contains(tree->contents, path))
         g_hash_table_insert(tree->contents, g_strdup(path), g_bytes_ref(fresh));
     return g_bytes_ref(g_hash_table_lookup(tree->contents, path));
