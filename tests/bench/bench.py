@@ -99,9 +99,10 @@ def estimator(folder: Path) -> None:
     steps = "".join(f"build out/{name}.{core}: touch {name}\n" for name in names for core in CORES)
     (folder / "build.ninja").write_text(f"rule touch\n  command = touch $out\n{steps}")
     timed(["ninja"], folder)
-    ours, theirs = in_turn(15, lambda: timed(SWEEP, folder), lambda: timed(["ninja"], folder))
-    show("The same, warm", f"{ours / theirs:.1f}x ninja's no-op ({ours * 1000:.0f} ms, {theirs * 1000:.0f} ms)",
-         "at most 5x", ours <= 5 * theirs)
+    for name, command in (("the terminal report", [PROGRAM, "run"]), ("JSON with listings", SWEEP)):
+        ours, theirs = in_turn(15, lambda: timed(command, folder), lambda: timed(["ninja"], folder))
+        show(f"The same, warm, writing {name}", f"{ours / theirs:.1f}x ninja's no-op ({ours * 1000:.0f} ms, {theirs * 1000:.0f} ms)",
+             "at most 5x", ours <= 5 * theirs)
 
 
 def check(folder: Path) -> None:
@@ -116,6 +117,7 @@ def check(folder: Path) -> None:
     os.environ |= {"STAND_IN_LOG": str(log), "STAND_IN_SLEEP": "0"}
     timed([PROGRAM, "check", "--base", "HEAD", "--no-cache", "--malioc", STAND_IN], folder)
     compiles = sum('"source": null' not in line for line in log.read_text().splitlines())
+    del os.environ["STAND_IN_LOG"]
     cold(folder)
     ours, sweep = in_turn(5, lambda: timed([PROGRAM, "check", "--base", "HEAD"], folder), lambda: timed(SWEEP, folder))
     show("check, one change among 10,000", f"{ours / sweep:.2f}x a warm sweep ({ours:.2f} s, {sweep:.2f} s), "
