@@ -13,7 +13,8 @@ const ScFigure *sc_figure_at(const ScFigures *figures, guint index)
 const ScFigure *sc_figure_find(const ScFigures *figures, const char *name)
 {
     for (guint i = 0; i < figures->len; i++) {
-        if (strcmp(sc_figure_at(figures, i)->name, name) == 0)
+        const char *own = sc_figure_at(figures, i)->name;
+        if (own == name || (*own == *name && strcmp(own, name) == 0))
             return sc_figure_at(figures, i);
     }
     return NULL;

@@ -1,11 +1,13 @@
 /* The life of a record: making, copying and freeing it. */
 #include "model/field.h"
 
+#include <stdatomic.h>
+
 /* It stands in front of each record. */
 typedef struct {
     const ScRecordType *type;
     GHashTable *places;
-    gatomicrefcount references;
+    atomic_int references;
 } Header;
 
 SC_DEFINE_RECORD(ScEntry, SC_TEXT(ScEntry, name, SC_PLAIN), SC_TEXTS(ScEntry, values, SC_PLAIN));
@@ -27,9 +29,12 @@ GPtrArray *sc_records_new(void)
 
 static void *allocate(const ScRecordType *type)
 {
-    Header *header = g_malloc0(sizeof(Header) + type->size);
+    /* calloc() passes over the allocator's quick per-thread lists. */
+    Header *header = g_malloc(sizeof(Header) + type->size);
     header->type = type;
-    g_atomic_ref_count_init(&header->references);
+    header->places = NULL;
+    atomic_init(&header->references, 1);
+    memset(header + 1, 0, type->size);
     return header + 1;
 }
 
@@ -67,13 +72,13 @@ void *sc_record_new(const ScRecordType *type)
 void *sc_ref(const void *record)
 {
     if (record)
-        g_atomic_ref_count_inc(&header_of(record)->references);
+        header_of(record)->references++;
     return (void *)record;
 }
 
 void sc_unref(void *record)
 {
-    if (!record || !g_atomic_ref_count_dec(&header_of(record)->references))
+    if (!record || --header_of(record)->references > 0)
         return;
     SC_FOR_FIELDS (field, sc_record_type(record)) {
         switch (field->kind) {

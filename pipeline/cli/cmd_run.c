@@ -55,6 +55,10 @@ static ScExit run(const char *const *operands, GError **error)
     note_work(project->engine);
     sc_cli_keep_until_exit(sweep->results);
     sc_cli_keep_until_exit(project->plan);
+    SC_EACH (const ScCompiled, compiled, sweep->compiled)
+        sc_cli_keep_until_exit(compiled);
+    SC_EACH (const ScSighting, sighting, sweep->sightings)
+        sc_cli_keep_until_exit(sighting);
     if (!sc_cli_join_history(sweep->results, project->config, SC_RUN_FRESH, error))
         return SC_EXIT_TOOL_FAILED;
     return sc_cli_report(sweep->results, error);
