@@ -56,38 +56,6 @@ bool sc_change_is_notable(const ScChange *change)
     return change->verdict != SC_VERDICT_UNCHANGED || change->renamed_from || change->reasons->len > 0;
 }
 
-static const ScPath *side_path(const ScVariant *variant, bool from_total)
-{
-    return from_total && variant->total ? variant->total : sc_variant_path(variant);
-}
-
-double sc_side_cycles(const ScResult *result, const char *unit, bool from_total)
-{
-    double sum = NAN;
-    for (guint i = 0; result && i < result->variants->len; i++) {
-        const ScPath *path = side_path(result->variants->pdata[i], from_total);
-        const double cycles = path ? sc_figure(path->cycles, unit) : NAN;
-        if (!isnan(cycles))
-            sum = isnan(sum) ? cycles : sum + cycles;
-    }
-    return sum;
-}
-
-ScLoad sc_side_load(const ScResult *result, bool from_total)
-{
-    ScLoad load = {NAN, NULL, from_total};
-    for (guint i = 0; result && i < result->variants->len; i++) {
-        const ScPath *path = side_path(result->variants->pdata[i], from_total);
-        for (guint j = 0; path && j < path->cycles->len; j++) {
-            const char *unit = sc_figure_at(path->cycles, j)->name;
-            const double cycles = sc_side_cycles(result, unit, from_total);
-            if (!isnan(cycles) && (!load.unit || cycles > load.cycles))
-                load = (ScLoad){cycles, unit, from_total};
-        }
-    }
-    return load;
-}
-
 static bool lacks_longest(const ScResult *result)
 {
     return result && result->variants->len > 0 && sc_result_load(result).from_total;

@@ -117,11 +117,16 @@ ScLoad sc_variant_load(const ScVariant *variant)
     return load;
 }
 
-double sc_result_unit_cycles(const ScResult *result, const char *unit)
+static const ScPath *side_path(const ScVariant *variant, bool from_total)
+{
+    return from_total && variant->total ? variant->total : sc_variant_path(variant);
+}
+
+double sc_side_cycles(const ScResult *result, const char *unit, bool from_total)
 {
     double sum = NAN;
-    SC_EACH (const ScVariant, variant, result->variants) {
-        const ScPath *path = sc_variant_path(variant);
+    for (guint i = 0; result && i < result->variants->len; i++) {
+        const ScPath *path = side_path(result->variants->pdata[i], from_total);
         const double cycles = path ? sc_figure(path->cycles, unit) : NAN;
         if (!isnan(cycles))
             sum = isnan(sum) ? cycles : sum + cycles;
@@ -129,19 +134,31 @@ double sc_result_unit_cycles(const ScResult *result, const char *unit)
     return sum;
 }
 
+ScLoad sc_side_load(const ScResult *result, bool from_total)
+{
+    ScLoad load = {NAN, NULL, from_total};
+    for (guint i = 0; result && i < result->variants->len; i++) {
+        const ScPath *path = side_path(result->variants->pdata[i], from_total);
+        for (guint j = 0; path && j < path->cycles->len; j++) {
+            const char *unit = sc_figure_at(path->cycles, j)->name;
+            consider(&load, unit, sc_side_cycles(result, unit, from_total));
+        }
+    }
+    return load;
+}
+
+double sc_result_unit_cycles(const ScResult *result, const char *unit)
+{
+    return sc_side_cycles(result, unit, false);
+}
+
 ScLoad sc_result_load(const ScResult *result)
 {
     if (result->variants->len == 1)
         return sc_variant_load(result->variants->pdata[0]);
-    ScLoad load = {NAN, NULL, false};
-    SC_EACH (const ScVariant, variant, result->variants) {
-        const ScPath *path = sc_variant_path(variant);
+    ScLoad load = sc_side_load(result, false);
+    SC_EACH (const ScVariant, variant, result->variants)
         load.from_total |= !sc_variant_longest(variant);
-        for (guint i = 0; path && i < path->cycles->len; i++) {
-            const char *unit = sc_figure_at(path->cycles, i)->name;
-            consider(&load, unit, sc_result_unit_cycles(result, unit));
-        }
-    }
     return load;
 }
 

@@ -63,10 +63,6 @@ typedef struct {
 } ScCostChange;
 ScCostChange sc_change_cost(const ScChange *change);
 
-/* A result's cycles on one unit, and its cost, on the longest path or else in total. `result` may be NULL. */
-double sc_side_cycles(const ScResult *result, const char *unit, bool from_total);
-ScLoad sc_side_load(const ScResult *result, bool from_total);
-
 /* The units that either side has figures for, without the parts of A. The strings are static. */
 GPtrArray *sc_change_units(const ScChange *change);
 

@@ -125,6 +125,10 @@ ScLoad sc_variant_load(const ScVariant *variant);
 double sc_result_unit_cycles(const ScResult *result, const char *unit);
 ScLoad sc_result_load(const ScResult *result);
 
+/* The same for one side of a comparison, which may be NULL. With `from_total`, the totals are used throughout. */
+double sc_side_cycles(const ScResult *result, const char *unit, bool from_total);
+ScLoad sc_side_load(const ScResult *result, bool from_total);
+
 const ScVariant *sc_result_variant(const ScResult *result, const char *name);
 bool sc_result_spills(const ScResult *result);
 
