@@ -12,8 +12,6 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_FLAGS_RELEASE -O2)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Werror)
-# Clang 14 calls a variable unused when its cleanup is its only use.
-add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-unused-variable>)
 if(SC_SANITIZE)
   add_compile_options(-fsanitize=${SC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
   add_link_options(-fsanitize=${SC_SANITIZE})

@@ -44,8 +44,8 @@ TEST(the_ways_that_people_write_it_read_alike)
 {
     static const char *const spellings[] = {
         "targets: [{core: Mali-G76}]\nshaders: [{root: a/b, include: ['*.frag']}]",
-        "\xEF\xBB\xBF# title\r\n\r\n---\r\nTargets: mali g76\r\nrules:\r\nshaders:\r\n  ROOT: a\\b\r\n  include: "
-        "'*.frag'\r\n",
+        ("\xEF\xBB\xBF# title\r\n\r\n---\r\nTargets: mali g76\r\nrules:\r\nshaders:\r\n  ROOT: a\\b\r\n  include: "
+         "'*.frag'\r\n"),
         "targets: [MALI-G76]\nshaders: [{<<: {root: x, include: '*.frag'}, root: a/b}]",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
