@@ -199,20 +199,40 @@ static bool check_config(const ScConfig *config, GError **error)
     return sc_gate_settings_check(config->gate, config->targets, error);
 }
 
-/* Paths typed on Windows. */
-static void use_slashes(ScShaderSet *set)
+static void use_slashes(char *path)
 {
-    const GPtrArray *const lists[] = {set->include, set->exclude, set->include_dirs, set->prelude};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        SC_EACH (char, path, lists[i])
-            g_strdelimit(path, "\\", '/');
+    if (path)
+        g_strdelimit(path, "\\", '/');
+}
+
+static void use_slashes_in_each(const GPtrArray *paths)
+{
+    SC_EACH (char, path, paths)
+        use_slashes(path);
+}
+
+/* Paths that were typed on Windows name the same files on every system. */
+static void use_slashes_in_config(const ScConfig *config)
+{
+    SC_EACH (const ScShaderSet, set, config->shaders) {
+        use_slashes(set->root);
+        use_slashes_in_each(set->include);
+        use_slashes_in_each(set->exclude);
+        use_slashes_in_each(set->include_dirs);
+        use_slashes_in_each(set->prelude);
+        SC_EACH (const ScLinkedFiles, program, set->programs)
+            use_slashes_in_each(program->files);
     }
-    SC_EACH (const ScLinkedFiles, program, set->programs) {
-        SC_EACH (char, path, program->files)
-            g_strdelimit(path, "\\", '/');
+    SC_EACH (const ScTarget, target, config->targets) {
+        use_slashes(target->capture);
+        use_slashes(target->workload);
+        use_slashes(target->workload_events);
+        use_slashes(target->workload_map);
     }
-    if (set->root)
-        g_strdelimit(set->root, "\\", '/');
+    use_slashes(config->workload);
+    use_slashes(config->history);
+    use_slashes_in_each(config->rules);
+    use_slashes_in_each(config->counters);
 }
 
 ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error)
@@ -223,8 +243,7 @@ ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error)
         config->gate = SC_NEW(ScGateSettings);
     if (!config || !check_config(config, error))
         return NULL;
-    SC_EACH (ScShaderSet, set, config->shaders)
-        use_slashes(set);
+    use_slashes_in_config(config);
     config->path = sc_path_absolute(path, NULL);
     config->folder = g_path_get_dirname(config->path);
     return g_steal_pointer(&config);

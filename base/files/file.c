@@ -66,6 +66,12 @@ char *sc_path_destination(const char *path)
     return destination_of(path, MAX_BROKEN_LINKS);
 }
 
+char *sc_path_without_case(const char *path)
+{
+    g_autofree char *valid = g_utf8_make_valid(path, -1);
+    return g_utf8_casefold(valid, -1);
+}
+
 GBytes *sc_file_read(const char *path, size_t limit, GError **error)
 {
     GBytes *content = NULL;

@@ -16,6 +16,9 @@ bool sc_globs_check(const GPtrArray *globs, const char *place, GError **error);
 /* The last component of a path that is written with slashes, within that path. What precedes it is the folder. */
 const char *sc_path_file_name(const char *path);
 
+/* A key that is the same for paths that differ only in letter case. */
+char *sc_path_without_case(const char *path);
+
 /* `path` as seen from the folder `base`. Both are absolute and canonical. On another drive it stays absolute. */
 char *sc_path_relative(const char *path, const char *base);
 

@@ -10,22 +10,29 @@ struct ScTree {
     GHashTable *contents;  /* path -> GBytes */
     GHashTable *overrides; /* path -> GBytes, or NULL for a file that does not exist */
     GHashTable *supplied;  /* path -> GBytes */
-    GHashTable *spellings; /* folder -> its names, by their case-folded form */
-    GHashTable *resolved;  /* folder -> its ResolvedFolder */
-    ScJournal *journal;    /* or NULL */
+    GHashTable *listings;  /* folder -> its Listing */
+    char *working_folder;
+    ScJournal *journal; /* or NULL */
 };
 
+/* What is known of one folder on the disk. */
 typedef struct {
     char *real_path;     /* NULL if it has none */
+    char *respelt;       /* its path as the disk has it, if that differs in letter case */
     GHashTable *regular; /* the names in it that are known to be files, and no links */
-} ResolvedFolder;
+    GHashTable *others;  /* the rest of its names */
+    GHashTable *folded;  /* all its names, by their case-folded form; NULL until one is missed */
+} Listing;
 
-static void resolved_folder_free(void *data)
+static void listing_free(void *data)
 {
-    ResolvedFolder *folder = data;
-    g_hash_table_unref(folder->regular);
-    g_free(folder->real_path);
-    g_free(folder);
+    Listing *listing = data;
+    g_clear_pointer(&listing->folded, g_hash_table_unref);
+    g_hash_table_unref(listing->regular);
+    g_hash_table_unref(listing->others);
+    g_free(listing->respelt);
+    g_free(listing->real_path);
+    g_free(listing);
 }
 
 static GHashTable *files_new(void)
@@ -40,8 +47,8 @@ ScTree *sc_tree_new(void)
     tree->contents = files_new();
     tree->overrides = files_new();
     tree->supplied = files_new();
-    tree->spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
-    tree->resolved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, resolved_folder_free);
+    tree->listings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, listing_free);
+    tree->working_folder = sc_path_absolute(".", NULL);
     return tree;
 }
 
@@ -51,8 +58,8 @@ void sc_tree_free(ScTree *tree)
     g_hash_table_unref(tree->contents);
     g_hash_table_unref(tree->overrides);
     g_hash_table_unref(tree->supplied);
-    g_hash_table_unref(tree->spellings);
-    g_hash_table_unref(tree->resolved);
+    g_hash_table_unref(tree->listings);
+    g_free(tree->working_folder);
     g_free(tree);
 }
 
@@ -74,60 +81,116 @@ GList *sc_tree_overridden(const ScTree *tree)
     return g_hash_table_get_keys(tree->overrides);
 }
 
+static void add_to_listing(void *context, const char *name, bool is_regular)
+{
+    const Listing *listing = context;
+    g_hash_table_add(is_regular ? listing->regular : listing->others, g_strdup(name));
+}
+
+/* Of several names that differ only in case, the same one is kept whatever the order of the listing. */
+static void add_folded(void *name, G_GNUC_UNUSED void *value, void *folded)
+{
+    g_autofree char *key = sc_path_without_case(name);
+    const char *rival = g_hash_table_lookup(folded, key);
+    if (!rival || strcmp(name, rival) < 0)
+        g_hash_table_replace(folded, g_steal_pointer(&key), name);
+}
+
+static const char *name_in_other_case(Listing *listing, const char *name)
+{
+    if (g_hash_table_contains(listing->regular, name) || g_hash_table_contains(listing->others, name))
+        return NULL;
+    if (!listing->folded) {
+        listing->folded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_hash_table_foreach(listing->regular, add_folded, listing->folded);
+        g_hash_table_foreach(listing->others, add_folded, listing->folded);
+    }
+    g_autofree char *key = sc_path_without_case(name);
+    return g_hash_table_lookup(listing->folded, key);
+}
+
+static char *respell(ScTree *tree, const char *path);
+
+/* The caller holds the lock. */
+static Listing *listing_above(ScTree *tree, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    Listing *listing = g_hash_table_lookup(tree->listings, folder);
+    if (listing)
+        return listing;
+    char *respelt = respell(tree, folder);
+    listing = g_new(Listing, 1);
+    *listing = (Listing){sc_real_path(respelt ? respelt : folder), respelt, sc_name_set_new(), sc_name_set_new(), NULL};
+    if (listing->real_path)
+        sc_folder_visit(listing->real_path, add_to_listing, listing);
+    g_hash_table_insert(tree->listings, g_steal_pointer(&folder), listing);
+    return listing;
+}
+
+/* `path` with the disk's letter case, or NULL if that changes nothing. The way to the working folder is no part of a
+ * project, and stays as the shell spelt it. The caller holds the lock. */
+static char *respell(ScTree *tree, const char *path)
+{
+    const char *name = sc_path_file_name(path);
+    if (!*name || !g_path_is_absolute(path) || sc_path_is_within(tree->working_folder, path))
+        return NULL;
+    Listing *listing = listing_above(tree, path);
+    const char *other = name_in_other_case(listing, name);
+    if (listing->respelt)
+        return sc_path_join(listing->respelt, other ? other : name);
+    return other ? g_strdup_printf("%.*s%s", (int)(name - path), path, other) : NULL;
+}
+
+static char *other_spelling(ScTree *tree, const char *path)
+{
+    SC_HOLD(&tree->lock);
+    return respell(tree, path);
+}
+
+bool sc_tree_has_other_case(ScTree *tree, const char *path)
+{
+    g_autofree char *other = other_spelling(tree, path);
+    return other != NULL;
+}
+
+bool sc_tree_check_case(ScTree *tree, const char *path, GError **error)
+{
+    g_autofree char *other = other_spelling(tree, path);
+    if (!other || !g_file_test(other, G_FILE_TEST_EXISTS))
+        return true;
+    g_autofree char *written = sc_path_relative(path, tree->working_folder);
+    g_autofree char *spelt = sc_path_relative(other, tree->working_folder);
+    return sc_fail(error, "cannot find \"%s\": its letter case is wrong; the disk has \"%s\"", written, spelt);
+}
+
 /* Overrides name real files, and a shader may be reached through a link to one. */
-static bool find_override(const ScTree *tree, const char *path, GBytes **content)
+static bool find_override(ScTree *tree, const char *path, GBytes **content)
 {
     if (g_hash_table_size(tree->overrides) == 0)
         return false;
     if (g_hash_table_lookup_extended(tree->overrides, path, NULL, (void **)content))
         return true;
     g_autofree char *real = sc_real_path(path);
-    return real && g_hash_table_lookup_extended(tree->overrides, real, NULL, (void **)content);
+    return real && g_hash_table_lookup_extended(tree->overrides, real, NULL, (void **)content) &&
+           !sc_tree_has_other_case(tree, path);
 }
 
 bool sc_tree_has_file(ScTree *tree, const char *path)
 {
     GBytes *content = NULL;
-    const bool has = find_override(tree, path, &content) ? content != NULL : sc_file_is_regular(path);
+    const bool has = find_override(tree, path, &content)
+                         ? content != NULL
+                         : sc_file_is_regular(path) && !sc_tree_has_other_case(tree, path);
     sc_journal_note_text(tree->journal, SC_QUERY_HAS_FILE, path, has ? "" : NULL);
     return has;
 }
 
-static char *without_case(const char *name)
-{
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    return g_utf8_casefold(valid, -1);
-}
-
-static void add_spelling(void *spellings, const char *name, G_GNUC_UNUSED bool is_regular)
-{
-    g_hash_table_replace(spellings, without_case(name), g_strdup(name));
-}
-
-static char *spelling_on_disk(ScTree *tree, const char *path)
-{
-    g_autofree char *written_folder = g_path_get_dirname(path);
-    if (strcmp(written_folder, path) == 0 || g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_strdup(path);
-    g_autofree char *folder = spelling_on_disk(tree, written_folder);
-    if (!folder)
-        return NULL;
-    SC_HOLD(&tree->lock);
-    GHashTable *spellings = g_hash_table_lookup(tree->spellings, folder);
-    if (!spellings) {
-        g_hash_table_insert(tree->spellings, g_strdup(folder), spellings = sc_name_map_new());
-        sc_folder_visit(folder, add_spelling, spellings);
-    }
-    g_autofree char *key = without_case(sc_path_file_name(path));
-    const char *name = g_hash_table_lookup(spellings, key);
-    return name ? sc_path_join(folder, name) : NULL;
-}
-
 char *sc_tree_find_in_any_case(ScTree *tree, const char *path)
 {
-    g_autofree char *found = spelling_on_disk(tree, path);
-    sc_journal_note_text(tree->journal, SC_QUERY_SPELLING, path, found);
-    return found && sc_tree_has_file(tree, found) ? g_steal_pointer(&found) : NULL;
+    g_autofree char *other = other_spelling(tree, path);
+    sc_journal_note_text(tree->journal, SC_QUERY_SPELLING, path, other);
+    const char *found = other ? other : path;
+    return sc_tree_has_file(tree, found) ? g_strdup(found) : NULL;
 }
 
 static GBytes *read_file(ScTree *tree, const char *path, GError **error)
@@ -148,7 +211,8 @@ static GBytes *read_file(ScTree *tree, const char *path, GError **error)
     if (content)
         return g_bytes_ref(content);
 
-    g_autoptr(GBytes) fresh = sc_file_read(path, SC_MAX_FILE_BYTES, error);
+    g_autoptr(GBytes) fresh =
+        sc_tree_check_case(tree, path, error) ? sc_file_read(path, SC_MAX_FILE_BYTES, error) : NULL;
     if (!fresh)
         return NULL;
     SC_HOLD(&tree->lock);
@@ -170,34 +234,21 @@ GBytes *sc_tree_read(ScTree *tree, const char *path, GError **error)
     return content;
 }
 
-static void add_if_regular(void *names, const char *name, bool is_regular)
-{
-    if (is_regular)
-        g_hash_table_add(names, g_strdup(name));
-}
-
-static const ResolvedFolder *resolve_folder(ScTree *tree, const char *path)
+/* Resolving a path takes a call to the system for each of its parts, so a folder's files share that work. */
+static char *real_path_from_listing(ScTree *tree, const char *path)
 {
     SC_HOLD(&tree->lock);
-    ResolvedFolder *folder = g_hash_table_lookup(tree->resolved, path);
-    if (folder)
-        return folder;
-    folder = g_new(ResolvedFolder, 1);
-    *folder = (ResolvedFolder){sc_real_path(path), sc_name_set_new()};
-    if (folder->real_path)
-        sc_folder_visit(folder->real_path, add_if_regular, folder->regular);
-    g_hash_table_insert(tree->resolved, g_strdup(path), folder);
-    return folder;
+    const Listing *listing = listing_above(tree, path);
+    const char *name = sc_path_file_name(path);
+    const bool is_known = !listing->respelt && g_hash_table_contains(listing->regular, name);
+    return is_known ? sc_path_join(listing->real_path, name) : NULL;
 }
 
-/* Resolving a path takes a call to the system for each of its parts, so a folder's files share that work. */
 char *sc_tree_real_path(ScTree *tree, const char *path)
 {
-    g_autofree char *written_folder = g_path_get_dirname(path);
-    const ResolvedFolder *folder = resolve_folder(tree, written_folder);
-    const char *name = sc_path_file_name(path);
-    char *real =
-        g_hash_table_contains(folder->regular, name) ? sc_path_join(folder->real_path, name) : sc_real_path(path);
+    char *real = real_path_from_listing(tree, path);
+    if (!real && !sc_tree_has_other_case(tree, path))
+        real = sc_real_path(path);
     sc_journal_note_text(tree->journal, SC_QUERY_REAL_PATH, path, real);
     return real;
 }
@@ -268,7 +319,7 @@ static GPtrArray *list_files(ScTree *tree, const char *folder, GError **error)
     g_autoptr(GPtrArray) links = sc_texts_new();
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Walk walk = {tree, files, links, visited};
-    if (!walk_folder(&walk, folder, error))
+    if (!sc_tree_has_other_case(tree, folder) && !walk_folder(&walk, folder, error))
         return NULL;
     while (links->len > 0) {
         sc_texts_sort(links);
@@ -304,7 +355,8 @@ static void add_name(void *names, const char *name, G_GNUC_UNUSED bool is_regula
 GPtrArray *sc_tree_names(ScTree *tree, const char *folder)
 {
     GPtrArray *names = sc_texts_new();
-    sc_folder_visit(folder, add_name, names);
+    if (!sc_tree_has_other_case(tree, folder))
+        sc_folder_visit(folder, add_name, names);
     sc_texts_sort(names);
     sc_journal_note_texts(tree->journal, SC_QUERY_NAMES, folder, names);
     return names;

@@ -1,5 +1,6 @@
 /* The files that a sweep sees: the disk, or the disk with some files as another revision had them.
  * Paths are absolute and canonical. Reading is safe from several threads.
+ * A path in the wrong letter case names nothing, even where the disk ignores case, so every system sees the same files.
  * Discovery, the rules and the patch stage must see the disk only through it, as cached findings rest on its journal.
  */
 #pragma once
@@ -24,6 +25,12 @@ bool sc_tree_has_file(ScTree *tree, const char *path);
 
 /* The file whose path differs from `path` in letter case at most, or NULL. */
 char *sc_tree_find_in_any_case(ScTree *tree, const char *path);
+
+/* Whether the disk has `path`, or a folder on the way to it, only in another letter case. */
+bool sc_tree_has_other_case(ScTree *tree, const char *path);
+
+/* Fails, giving the right spelling, if the disk has that file or folder only in another letter case. */
+bool sc_tree_check_case(ScTree *tree, const char *path, GError **error);
 
 /* As sc_file_read(). Each file is read once, so a sweep sees one version of it. */
 GBytes *sc_tree_read(ScTree *tree, const char *path, GError **error);

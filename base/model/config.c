@@ -89,7 +89,8 @@ ScEntry *sc_entry_find(const GPtrArray *entries, const char *name)
 
 char *sc_config_resolve(const ScConfig *config, const char *path)
 {
-    return sc_path_absolute(path, config->folder);
+    /* A path with a drive is for one machine, so any letter case will do, as on the command line. */
+    return sc_path_absolute(path, sc_path_drive_length(path) > 0 ? NULL : config->folder);
 }
 
 const ScTarget *sc_config_target(const ScConfig *config, const char *core)

@@ -20,12 +20,21 @@ static void file_clear(File *file)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(File, file_clear)
 
+/* Exports are read from the disk as they come, but their names are held to the same letter case as a shader's. */
+static bool check_case(const char *path, GError **error)
+{
+    g_autoptr(ScTree) disk = sc_tree_new();
+    return sc_tree_check_case(disk, path, error);
+}
+
 /* Succeeds with no stream if `path` is NULL. */
 static bool file_open(File *file, const ScConfig *config, const char *path, GError **error)
 {
     if (!path)
         return true;
     g_autofree char *absolute = sc_config_resolve(config, path);
+    if (!check_case(absolute, error))
+        return false;
     file->shown =
         sc_path_is_within(absolute, config->folder) ? sc_path_relative(absolute, config->folder) : g_strdup(path);
     file->stream = sc_stream_open(absolute, "r");
@@ -42,7 +51,7 @@ static GPtrArray *read_counter_files(const ScConfig *config, GError **error)
     g_autoptr(GPtrArray) files = sc_records_new();
     SC_EACH (const char, path, config->counters) {
         g_autofree char *absolute = sc_config_resolve(config, path);
-        g_autofree char *text = sc_file_read_text(absolute, SC_MIB, error);
+        g_autofree char *text = check_case(absolute, error) ? sc_file_read_text(absolute, SC_MIB, error) : NULL;
         ScCounterFile *file = text ? sc_counter_file_parse(text, path, error) : NULL;
         if (!file)
             return NULL;
@@ -97,12 +106,12 @@ static GPtrArray *starting_folders(const ScConfig *config, const ScTarget *targe
     return folders;
 }
 
-static void settle_path(const ScConfig *config, const GPtrArray *folders, ScWorkloadRow *row)
+static void settle_path(const ScConfig *config, ScTree *disk, const GPtrArray *folders, ScWorkloadRow *row)
 {
     g_autoptr(GPtrArray) found = sc_texts_new();
     SC_EACH (const char, folder, folders) {
         g_autofree char *path = sc_path_absolute(row->shader, folder);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (sc_tree_has_file(disk, path))
             sc_texts_add(found, path);
         if (found->len > 0 && folder == folders->pdata[0])
             break;
@@ -124,8 +133,9 @@ static ScWorkload *read_workload(const ScConfig *config, const ScTarget *target,
         return NULL;
     ScWorkload *workload = sc_workload_parse(export_of(&file), export_of(&events), export_of(&map), error);
     g_autoptr(GPtrArray) folders = starting_folders(config, target);
+    g_autoptr(ScTree) disk = sc_tree_new();
     for (guint i = 0; workload && i < workload->rows->len; i++)
-        settle_path(config, folders, workload->rows->pdata[i]);
+        settle_path(config, disk, folders, workload->rows->pdata[i]);
     return workload;
 }
 

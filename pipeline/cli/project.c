@@ -27,15 +27,17 @@ static bool is_configured(const ScConfig *config, const char *path)
 }
 
 /* A path that no entry of `shaders` covers gets an entry of its own. */
-static bool add_operands(ScConfig *config, const char *const *operands, GPtrArray *paths, GError **error)
+static bool add_operands(ScConfig *config, ScTree *tree, const char *const *operands, GPtrArray *paths, GError **error)
 {
     if (!config->path)
         g_ptr_array_set_size(config->shaders, 0);
     for (const char *const *operand = operands; *operand; operand++) {
-        if (!g_file_test(*operand, G_FILE_TEST_EXISTS))
-            return sc_fail(error, "%s: no such file or folder", *operand);
         char *path = sc_path_absolute(*operand, NULL);
         g_ptr_array_add(paths, path);
+        if (!sc_tree_check_case(tree, path, error))
+            return false;
+        if (!g_file_test(*operand, G_FILE_TEST_EXISTS))
+            return sc_fail(error, "%s: no such file or folder", *operand);
         if (config->path && is_configured(config, path))
             continue;
         ScShaderSet *set = SC_NEW(ScShaderSet);
@@ -50,10 +52,17 @@ static bool add_operands(ScConfig *config, const char *const *operands, GPtrArra
 /* Another commit's tree may have a folder that the disk lacks. */
 static bool exists(ScTree *tree, const char *path)
 {
-    if (g_file_test(path, G_FILE_TEST_EXISTS) || sc_tree_has_file(tree, path))
+    if ((g_file_test(path, G_FILE_TEST_EXISTS) && !sc_tree_has_other_case(tree, path)) || sc_tree_has_file(tree, path))
         return true;
     g_autoptr(GPtrArray) files = sc_tree_list(tree, path, NULL);
     return files && files->len > 0;
+}
+
+static char *why_missing(ScTree *tree, const char *path, const char *role, const char *name)
+{
+    g_autoptr(GError) cause = NULL;
+    return sc_tree_check_case(tree, path, &cause) ? g_strdup_printf("the %s \"%s\" does not exist", role, name)
+                                                  : g_strdup(cause->message);
 }
 
 /* A mistyped root would otherwise pass with a part of the tree unchecked. */
@@ -61,13 +70,16 @@ bool sc_cli_check_roots(const ScConfig *config, ScTree *tree, GError **error)
 {
     SC_EACH (const ScShaderSet, set, config->shaders) {
         g_autofree char *root = set->root ? sc_config_resolve(config, set->root) : NULL;
-        if (root && !exists(tree, root))
-            return sc_fail(error, "%s: the root \"%s\" does not exist; paths are relative to the config file",
-                           sc_place(set, "root"), set->root);
+        if (root && !exists(tree, root)) {
+            g_autofree char *reason = why_missing(tree, root, "root", set->root);
+            return sc_fail(error, "%s: %s; paths are relative to the config file", sc_place(set, "root"), reason);
+        }
         SC_EACH (const char, name, set->include_dirs) {
             g_autofree char *folder = sc_config_resolve(config, name);
-            if (!exists(tree, folder) || sc_tree_has_file(tree, folder))
-                sc_note("%s: the include folder \"%s\" does not exist", sc_place(set, "include_dirs"), name);
+            if (exists(tree, folder) && !sc_tree_has_file(tree, folder))
+                continue;
+            g_autofree char *reason = why_missing(tree, folder, "include folder", name);
+            sc_note("%s: %s", sc_place(set, "include_dirs"), reason);
         }
     }
     return true;
@@ -121,7 +133,7 @@ static ScProject *open_project(ScTree *tree, const char *const *paths, bool comp
     project->tree = tree;
     project->config = sc_cli_config(project->tree, error);
     if (!project->config || !sc_cli_check_roots(project->config, tree, error) ||
-        (narrowed && !add_operands(project->config, paths, narrowed, error)))
+        (narrowed && !add_operands(project->config, tree, paths, narrowed, error)))
         return NULL;
     /* Before anything is compiled, so that a slip in a rule file costs no sweep. */
     project->rules = compiles ? sc_ruleset_load(project->config, project->tree, error) : NULL;

@@ -105,9 +105,11 @@ bool sc_cli_use_repository_config(ScTree *tree, GError **error)
 ScConfig *sc_cli_config_as_written(ScTree *tree, GError **error)
 {
     g_autofree char *path = config_path ? sc_path_absolute(config_path, NULL) : sc_cli_find_config(tree);
-    if (!path)
-        return sc_config_default();
     g_autofree char *here = sc_path_absolute(".", NULL);
+    if (!path) {
+        g_autofree char *usual = sc_path_join(here, SC_CONFIG_NAME);
+        return sc_tree_check_case(tree, usual, error) ? sc_config_default() : NULL;
+    }
     g_autofree char *shown = config_path ? g_strdup(config_path) : sc_path_relative(path, here);
     g_autoptr(GBytes) bytes = sc_tree_read(tree, path, error);
     return bytes ? sc_config_parse(bytes, shown, error) : NULL;

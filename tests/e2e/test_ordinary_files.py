@@ -245,6 +245,13 @@ class Slips(Case):
         self.write("a.frag", BLUR.replace("in vec2", '#include "noise/value.GLSL"\nin vec2'))
         self.assertIn('its letter case is wrong; write "Noise/Value.glsl"', self.sc("run", "a.frag", "-Ilib", *CORE, status=1).stdout)
 
+    def test_a_path_of_the_config_in_the_wrong_case(self) -> None:
+        self.write("Shaders/a.frag", BLUR)
+        self.write("Shaders/head.glsl", "\n")
+        for group, spelt in ("root: shaders", "Shaders"), ("root: Shaders, prelude: [shaders/Head.glsl]", "Shaders/head.glsl"):
+            self.write("shadercost.yml", f"shaders: [{{{group}}}]\n")
+            self.assertIn(f'its letter case is wrong; the disk has "{spelt}"', self.sc("run", *CORE, status=2).stderr)
+
     def test_a_comment_that_nearly_speaks_to_us(self) -> None:
         self.write("a.frag", BLUR.replace("in vec2 uv;", "in vec2 uv; // shadercost: ingore loop/hoistable-transform"))
         self.assertIn('a.frag:7: this comment has no effect: unknown word "ingore" after `shadercost:`; did you mean "ignore"?',

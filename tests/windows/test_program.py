@@ -86,6 +86,55 @@ class SameAsLinux(Case):
         self.assert_same("history", "show", "--format", "json")
 
 
+class LetterCase(Case):
+    """Wine ignores case as Windows does."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("shaders/a.frag", shader())
+        self.write("shaders/a.vert", "#version 310 es\nout vec4 tint;\nvoid main() { gl_Position = tint = vec4(1.0); }\n")
+        self.write("lib/Noise/Wäve.glsl", "const float gain = 2.0;\n")
+
+    def run_on_both(self, config: str, status: int) -> str:
+        """What both systems print, which must be the same."""
+        self.write("shadercost.yml", config)
+        linux, windows = (subprocess.run([program, "run", *G76, "--no-cache", "--format", "json"], cwd=self.dir, env=self.env,
+                                         capture_output=True, text=True) for program in (LINUX_PROGRAM, PROGRAM))
+        self.assertEqual((linux.returncode, windows.returncode), (status, status), linux.stderr + windows.stderr)
+        self.assertEqual((windows.stdout, windows.stderr), (linux.stdout, linux.stderr))
+        return linux.stdout.replace('\\"', '"') + linux.stderr
+
+    def test_an_include(self) -> None:
+        for name in "Noise/wäve.glsl", "noise/Wäve.glsl", "Noise\\WÄVE.GLSL":
+            self.write("shaders/a.frag", shader(head=f'#include "{name}"'))
+            self.assertIn('its letter case is wrong; write "Noise/Wäve.glsl"',
+                          self.run_on_both("shaders: [{root: shaders, include_dirs: [lib]}]", 1))
+
+    def test_a_nearer_file_in_another_case_does_not_hide_an_include(self) -> None:
+        self.write("shaders/noise/wäve.glsl", "#error the wrong file\n")
+        self.write("shaders/a.frag", shader(head='#include "Noise/Wäve.glsl"'))
+        self.run_on_both("shaders: [{root: shaders, include_dirs: [lib]}]", 0)
+
+    def test_paths_in_the_config(self) -> None:
+        self.write("data/file", "")
+        for config, status, spelt in (("shaders: [{root: Shaders}]", 2, "shaders"),
+                                      ("shaders: [{root: shaders/A.frag}]", 2, "shaders/a.frag"),
+                                      ("shaders: [{root: shaders, include_dirs: [lib/noise]}]", 0, "lib/Noise"),
+                                      ("shaders: [{root: shaders, prelude: [lib/noise/wäve.glsl]}]", 2, "lib/Noise/Wäve.glsl"),
+                                      ("rules: ['Data\\file']", 2, "data/file"),
+                                      ("targets: [{core: Mali-G76, capture: 'data\\File'}]", 2, "data/file"),
+                                      ("workload: 'data\\FILE'", 2, "data/file")):
+            with self.subTest(config):
+                self.assertIn(f'its letter case is wrong; the disk has "{spelt}"', self.run_on_both(config, status))
+
+    def test_a_member_of_a_program(self) -> None:
+        self.assertIn("A.frag, which does not exist", self.run_on_both("shaders: [{root: shaders, programs: [[a.vert, A.frag]]}]", 2))
+
+    def test_the_config_itself(self) -> None:
+        self.write("ShaderCost.yml", "")
+        self.assertIn('the disk has "ShaderCost.yml"', self.sc("run", status=2).stderr)
+
+
 class Paths(Case):
     def shaders(self, *args: object, **options) -> list[str]:
         return [result["shader"] for result in self.results("run", *G76, *args, **options)["results"]]
@@ -104,7 +153,7 @@ class Paths(Case):
         self.addCleanup(shutil.rmtree, library)
         (library / "gain.glsl").write_text("const float gain = oops;\n")
         self.write("shaders/a.frag", shader(head='#include "gain.glsl"'))
-        self.write("shadercost.yml", "shaders:\n  - root: .\\shaders\n    include_dirs: ['c:\\shader library']\n")
+        self.write("shadercost.yml", "shaders:\n  - root: .\\shaders\n    include_dirs: ['c:\\Shader Library']\n")
         self.assertIn("C:/shader library/gain.glsl:1", self.sc("run", *G76, status=1).stdout)
 
     def test_a_prepare_command_sees_a_copy_of_what_it_names_by_drive(self) -> None:
@@ -214,12 +263,25 @@ class Checkout(RepositoryCase):
         (desk / "shaders/Common.glsl").write_bytes(b"// stand-in: A=9\r\n")
         self.assertEqual(verdicts(self.check(cwd=desk / "shaders", status=1)), {"shaders/wäter 水.frag": "regressed"})
 
-    def test_an_edit_reaches_a_shader_that_includes_it_in_another_case(self) -> None:
+    def test_a_rename_that_changes_only_the_case(self) -> None:
+        self.git("config", "core.ignorecase", "true")
         self.write("shaders/common.glsl", "// stand-in: A=2\n")
-        self.write("shaders/c.frag", shader("", head='#include "COMMON.glsl"', name="water"))
+        self.write("shaders/c.frag", shader("", head='#include "common.glsl"', name="water"))
         self.branch()
-        self.write("shaders/common.glsl", "// stand-in: A=9\n")
+        self.git("mv", "shaders/common.glsl", "shaders/Common.glsl")
+        self.assertEqual(verdicts(self.check(status=1)), {"shaders/c.frag": "broken"})
+        self.write("shaders/c.frag", shader("", head='#include "Common.glsl"', name="water"))
+        self.assertLessEqual(set(verdicts(self.check()).values()), {"unchanged"})
+        self.write("shaders/Common.glsl", "// stand-in: A=9\n")
         self.assertEqual(verdicts(self.check(status=1)), {"shaders/c.frag": "regressed"})
+
+    def test_a_rename_that_git_did_not_notice(self) -> None:
+        self.git("config", "core.ignorecase", "true")
+        self.branch()
+        (self.dir / "shaders/a.frag").rename(self.dir / "shaders/A.frag")
+        for flags in ("--base", "main"), ("--baseline", "baseline.json", "--update"):
+            self.assertIn('shaders/A.frag: git has this file as "shaders/a.frag"', self.sc("check", *flags, status=2).stderr)
+        self.assertFalse((self.dir / "baseline.json").exists())
 
     def test_a_program_in_the_checkout_is_not_taken_for_git(self) -> None:
         self.branch()

@@ -430,6 +430,33 @@ static void compare_overridden(ScRevision *revision, ScTree *working)
     }
 }
 
+/* Where the disk ignores letter case, git does not notice a rename that changes only that. It would report the file's
+ * edits under a name that the plan does not have, and every other checkout has that name. */
+static bool check_case_against_git(const ScRevision *revision, ScTree *working, GHashTable *read, GError **error)
+{
+    g_autoptr(GHashTable) untracked = sc_name_map_new(); /* case-folded path -> name */
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, read);
+    for (void *name; g_hash_table_iter_next(&each, &name, NULL);) {
+        g_autofree char *path = sc_path_absolute(name, revision->real_folder);
+        if (!g_hash_table_contains(revision->tracked, path))
+            g_hash_table_replace(untracked, sc_path_without_case(path), g_strdup(name));
+    }
+    g_hash_table_iter_init(&each, revision->tracked);
+    for (void *path; g_hash_table_size(untracked) > 0 && g_hash_table_iter_next(&each, &path, NULL);) {
+        g_autofree char *key = sc_path_without_case(path);
+        const char *name = g_hash_table_lookup(untracked, key);
+        if (!name || !sc_file_is_regular(path) || !sc_tree_has_other_case(working, path))
+            continue;
+        g_autofree char *in_git = sc_path_relative(path, revision->real_folder);
+        return sc_fail(error,
+                       "%s: git has this file as \"%s\", in another letter case; rename it back and, to change "
+                       "its name, use `git mv`",
+                       name, in_git);
+    }
+    return true;
+}
+
 bool sc_revision_load(ScRevision *revision, ScTree *working, const ScPlan *plan, GError **error)
 {
     if (revision->tree)
@@ -439,5 +466,5 @@ bool sc_revision_load(ScRevision *revision, ScTree *working, const ScPlan *plan,
     if (!scan_repository(&(Scan){revision, working, .read = read}, revision->top, revision->commit, error))
         return false;
     compare_overridden(revision, working);
-    return true;
+    return check_case_against_git(revision, working, read, error);
 }
