@@ -253,22 +253,53 @@ class Incomplete(RepositoryCase):
             self.assertIn(f"compiler: {compiler} ", (self.dir / "shadercost.yml").read_text())
 
 
-class ExcludedAfterATrailer(RepositoryCase):
-    def test_a_trailer_does_not_accept_the_budget_of_a_shader_that_is_added_and_excluded_later(self) -> None:
-        config = "compiler: estimate\ntargets: [Mali-G78]\ngate: {budget_cycles: 4}\nshaders: [{root: shaders, exclude: [%s]}]\n"
-        text = ("#version 310 es\nprecision highp float;\nuniform sampler2D image; in vec2 uv; out vec4 colour;\n"
-                "void main() { colour = vec4(0.0); for (int i = 0; i < %d; i++) colour += texture(image, uv + float(i)); }\n")
-        self.write("shadercost.yml", config % "")
-        self.write("shaders/old.frag", text % 1)
+class DroppedAndAccepted(RepositoryCase):
+    """What a change drops has no row in the comparison, and is still held to its cost at the trailer's commit."""
+
+    CONFIG = "compiler: estimate\ntargets: [Mali-G78]\ngate: {budget_cycles: 4}\nshaders: [{root: shaders, exclude: [%s]}]\n"
+    SHADER = ('#version 310 es\nprecision highp float;\n#include "taps.h"\nuniform sampler2D image; in vec2 uv; out vec4 colour;\n'
+              "void main() { colour = vec4(0.0); for (int i = 0; i < TAPS; i++) colour += texture(image, uv + float(i)); }\n")
+    TRAILER = "\n\nShadercost-Accept: **: art asked for it"
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("shadercost.yml", self.CONFIG % "")
+        self.write("shaders/old.frag", "#version 310 es\nout lowp vec4 colour;\nvoid main() { colour = vec4(1.0); }\n")
         self.branch()
+
+    def add_excluded(self, taps: int) -> None:
+        self.write("shadercost.yml", self.CONFIG % "new.frag")
+        self.write("shaders/new.frag", self.SHADER)
+        self.write("shaders/taps.h", f"#define TAPS {taps}\n")
+
+    def assert_outgrown(self) -> None:
+        said = self.sc("check", "--base", "main", status=1).stdout
+        self.assertIn("budget/cycles", said)
+        self.assertIn("accepts shaders/new.frag as it was in that commit", said)
+
+    def test_a_shader_that_is_added_after_the_trailer(self) -> None:
         self.write("notes.md", "Nothing yet.\n")
-        self.commit("Plan a blur\n\nShadercost-Accept: **: art asked for it")
-        self.write("shadercost.yml", config % "new.frag")
-        self.write("shaders/new.frag", text % 100)
+        self.commit("Plan a blur" + self.TRAILER)
+        self.add_excluded(100)
         self.commit("Add the blur")
-        self.assertIn("budget/cycles", self.sc("check", "--base", "main", status=1).stdout)
+        self.assert_outgrown()
         self.write("notes.md", "It is dear.\n")
-        self.commit("Own up\n\nShadercost-Accept: shaders/new.frag: only in cutscenes")
+        self.commit("Own up" + self.TRAILER)
+        self.sc("check", "--base", "main")
+
+    def test_an_include_that_is_edited_after_the_trailer(self) -> None:
+        self.add_excluded(1)
+        self.commit("Add a blur" + self.TRAILER)
+        self.write("shaders/taps.h", "#define TAPS 100\n")
+        self.commit("Widen it")
+        self.assert_outgrown()
+
+    def test_later_edits_that_add_no_cost_need_no_other_trailer(self) -> None:
+        self.add_excluded(100)
+        self.commit("Add a blur" + self.TRAILER)
+        self.write("shaders/new.frag", self.SHADER + "// For cutscenes.\n")
+        self.write("shaders/taps.h", "#define TAPS 90\n")
+        self.commit("Trim it")
         self.sc("check", "--base", "main")
 
 

@@ -86,6 +86,34 @@ static void compare_with_commit(const Review *review, const ScResults *then, ScR
     }
 }
 
+static char *identity_of(const ScResult *result)
+{
+    return g_strjoin("\n", result->core, sc_stage_words[result->stage], result->permutation, result->shader, NULL);
+}
+
+/* Today's results of the shaders in question. A shader, permutation or core that the change drops has a row in the
+ * comparison only if it regressed, though it can break a budget without that. Such results also go in `switched_off`.
+ */
+static void add_todays_results(const Review *review, GPtrArray *results, GPtrArray *switched_off)
+{
+    const ScChecking *check = review->check;
+    g_autoptr(GHashTable) added = sc_name_set_new();
+    SC_EACH (const ScChange, change, check->comparison->results->changes) {
+        if (!change->after || !change->core || !g_hash_table_contains(review->shaders, change->shader))
+            continue;
+        g_hash_table_add(added, identity_of(change->after));
+        g_ptr_array_add(results, sc_ref(change->after));
+        if (g_hash_table_contains(check->switched_off, change))
+            g_ptr_array_add(switched_off, change->after);
+    }
+    SC_EACH (ScResult, result, check->under_old_settings) {
+        if (!g_hash_table_contains(review->shaders, result->shader) || !g_hash_table_add(added, identity_of(result)))
+            continue;
+        g_ptr_array_add(results, sc_ref(result));
+        g_ptr_array_add(switched_off, result);
+    }
+}
+
 static void find_grown_results(const Review *review)
 {
     const ScChecking *check = review->check;
@@ -95,13 +123,7 @@ static void find_grown_results(const Review *review)
     SC_EACH (const ScCapture, capture, results->captures)
         g_ptr_array_add(now->captures, sc_ref(capture));
     g_autoptr(GPtrArray) switched_off = g_ptr_array_new();
-    SC_EACH (const ScChange, change, results->changes) {
-        if (!change->after || !change->core || !g_hash_table_contains(review->shaders, change->shader))
-            continue;
-        g_ptr_array_add(now->results, sc_ref(change->after));
-        if (g_hash_table_contains(check->switched_off, change))
-            g_ptr_array_add(switched_off, change->after);
-    }
+    add_todays_results(review, now->results, switched_off);
     g_autoptr(ScResults) then = cost_commit(review, switched_off);
     then = then ? then : sc_results_new();
     compare_with_commit(review, then, now, check->request->config->gate);
@@ -161,13 +183,9 @@ static void mark_failures(const Review *review, const ScFailures *failures, bool
     if (!is_head)
         add_untracked(review, unknown);
     g_autoptr(GHashTable) worse = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) compared = g_hash_table_new(g_str_hash, g_str_equal);
-    SC_EACH (const ScChange, change, review->check->comparison->results->changes) {
-        if (change->after)
-            g_hash_table_add(compared, change->shader);
-        if (g_hash_table_contains(review->grown, change->after))
-            g_hash_table_add(worse, change->shader);
-    }
+    g_autoptr(GList) results = g_hash_table_get_keys(review->grown);
+    for (const GList *result = results; result; result = result->next)
+        g_hash_table_add(worse, ((const ScResult *)result->data)->shader);
     SC_EACH (ScChange, change, failures->changes) {
         if (g_hash_table_contains(review->grown, change->after) || g_hash_table_contains(unknown, change->shader) ||
             (!change->core && has_edit_within(review->revision, change->shader)))
@@ -175,11 +193,8 @@ static void mark_failures(const Review *review, const ScFailures *failures, bool
     }
     SC_EACH (ScFinding, finding, failures->findings) {
         bool has_grown = is_on_later_line(review, finding);
-        SC_EACH (const char, shader, finding->shaders) {
+        SC_EACH (const char, shader, finding->shaders)
             has_grown |= g_hash_table_contains(worse, shader) || g_hash_table_contains(unknown, shader);
-            /* A shader that the change excludes may have no cost to compare, so any later edit of it counts. */
-            has_grown |= !g_hash_table_contains(compared, shader) && has_edit_within(review->revision, shader);
-        }
         if (has_grown)
             g_hash_table_add(grown, finding);
     }

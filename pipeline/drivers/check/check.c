@@ -6,6 +6,7 @@
 
 static void checking_clear(ScChecking *check)
 {
+    g_ptr_array_unref(check->under_old_settings);
     g_hash_table_unref(check->switched_off);
     g_clear_pointer(&check->comparison, sc_comparison_free);
     g_clear_pointer(&check->unseen, g_ptr_array_unref);
@@ -240,7 +241,8 @@ static void name_own_commit(const ScCheckRequest *request, ScCheck *check)
 
 ScResults *sc_check_run(const ScCheckRequest *request, GError **error)
 {
-    g_auto(ScChecking) check = {.request = request, .switched_off = g_hash_table_new(NULL, NULL)};
+    g_auto(ScChecking) check = {
+        .request = request, .switched_off = g_hash_table_new(NULL, NULL), .under_old_settings = sc_records_new()};
     if (!sc_check_find_base(&check, error))
         return NULL;
     g_autoptr(ScResults) base = base_on_todays_cores(&check);

@@ -17,7 +17,8 @@ typedef struct {
     GPtrArray *unseen;          /* ScUnseen */
     ScComparison *comparison;
 
-    GHashTable *switched_off; /* the changes and findings that fail only under the base's settings */
+    GHashTable *switched_off;      /* the changes and findings that fail only under the base's settings */
+    GPtrArray *under_old_settings; /* ScResult: the working tree as those settings cost it, if they are not its own */
 } ScChecking;
 
 /* base.c: finds all that the working tree is compared with. */

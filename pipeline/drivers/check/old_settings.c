@@ -199,7 +199,10 @@ bool sc_check_under_old_settings(const ScChecking *check, GError **error)
                                   .is_partial = true,
                                   .comparison = comparison};
     g_autoptr(ScResults) strict = sc_check_sweep(check, &sweep, error);
-    if (strict)
-        sc_gate_take_switched_off(check->comparison->results, strict, strays, check->switched_off);
-    return strict != NULL;
+    if (!strict)
+        return false;
+    SC_EACH (const ScResult, result, strict->results)
+        g_ptr_array_add(check->under_old_settings, sc_ref(result));
+    sc_gate_take_switched_off(check->comparison->results, strict, strays, check->switched_off);
+    return true;
 }
