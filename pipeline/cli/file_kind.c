@@ -7,16 +7,17 @@
 enum { START_BYTES = 65536 };
 
 #define RESULTS "\\s*+\\{\\s*+\"format\": ?\\d"
-#define RESULTS_WITH(key) RESULTS "(?s:(?!\"results\").)*?\"" key "\": ?\\{"
+#define RESULTS_WITH_SORTED_KEYS "\\s*+\\{\\s*+\"captures\": ?\\["
+
+/* As this release writes a sweep that is no shard and was compared with no baseline. */
+#define PLAIN_SWEEP RESULTS "(?s:(?!\"(settings|shard|skipped)\":).)*?\"sketch\": \"[^\"]*\", \"command\":"
 
 /* The first that matches the start of a file tells its kind. Reports come early, as they may quote any input. */
 static const struct {
     const char *pattern;
     ScContentKind kind;
 } starts[] = {
-    {RESULTS_WITH("settings"), SC_KIND_BASELINE},
-    {RESULTS_WITH("shard"), SC_KIND_SHARD},
-    {RESULTS, SC_KIND_RESULTS},
+    {RESULTS "|" RESULTS_WITH_SORTED_KEYS, SC_KIND_RESULTS},
     {"<[!?]|\\{\"\\$schema\"|### \\S+ shadercost|diff --git |--- |shader,permutation,stage,core,|capture,core,metric,",
      SC_KIND_OTHER},
     {"\\s*+(#(version|extension|include|pragma|define|if)|//|/\\*|\\w+ \\w+ ?\\(.*\\)\\s*{|"
@@ -33,6 +34,16 @@ bool sc_has_extension(const char *path, const char *const *extensions)
     return dot && sc_word_index(dot, extensions) >= 0;
 }
 
+/* Where the disk ignores letter case, it can tell two such names to be one file only once that exists. */
+bool sc_is_same_file(const char *left_path, const char *right_path)
+{
+    g_autofree char *left = sc_path_destination(left_path);
+    g_autofree char *right = sc_path_destination(right_path);
+    ScFileStatus a, b;
+    return strcmp(left, right) == 0 ||
+           (sc_file_status(left, &a) && sc_file_status(right, &b) && a.device == b.device && a.inode == b.inode);
+}
+
 static ScContentKind kind_by_name(const char *path)
 {
     static const char *const sources[] = {".glsl", ".essl",     ".glsli",       ".glslh", ".h",      ".inc",
@@ -45,6 +56,37 @@ static ScContentKind kind_by_name(const char *path)
     return sc_has_extension(path, yaml) ? SC_KIND_YAML : SC_KIND_OTHER;
 }
 
+/* In every release, a baseline's rows have the digest of their input and, unlike a sweep's, no command. A check's
+ * report is a baseline once it has been put in the place of the one that it was compared with. */
+static bool is_baseline(const ScResults *results, const char *path)
+{
+    if (results->check)
+        return results->check->base && sc_is_same_file(results->check->base, path);
+    if (results->incomplete || results->history)
+        return false;
+    bool has_input = false;
+    SC_EACH (const ScResult, row, results->results) {
+        if (row->command)
+            return false;
+        has_input |= row->input != NULL;
+    }
+    return has_input || results->settings;
+}
+
+static ScContentKind kind_of_results(const char *path, const char *start)
+{
+    /* It may be large, and is replaced on every run. */
+    if (g_regex_match_simple(PLAIN_SWEEP, start, G_REGEX_ANCHORED, 0))
+        return SC_KIND_RESULTS;
+    g_autoptr(ScResults) results = sc_results_read_frozen(path, NULL);
+    /* It may be cut short, or have a merge conflict. */
+    if (!results)
+        return strstr(start, "\"input\":") && !strstr(start, "\"command\":") ? SC_KIND_BASELINE : SC_KIND_RESULTS;
+    if (results->shard)
+        return SC_KIND_SHARD;
+    return is_baseline(results, path) ? SC_KIND_BASELINE : SC_KIND_RESULTS;
+}
+
 static ScContentKind kind_by_start(const char *path, const char *bytes, size_t size)
 {
     static const char *const tables[] = {".csv", ".tsv", NULL};
@@ -54,7 +96,7 @@ static ScContentKind kind_by_start(const char *path, const char *bytes, size_t s
     g_autofree char *start = text ? g_strdup(text) : g_utf8_make_valid(bytes, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
         if (g_regex_match_simple(starts[i].pattern, start, G_REGEX_ANCHORED, 0))
-            return starts[i].kind;
+            return starts[i].kind == SC_KIND_RESULTS ? kind_of_results(path, start) : starts[i].kind;
     }
     if (!text)
         return SC_KIND_BINARY;

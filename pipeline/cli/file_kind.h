@@ -1,5 +1,5 @@
-/* What an existing file is, by its name and its start. A run that is narrowed, fails early or is mistyped does not come
- * to read every input, so that is how the others are known. */
+/* What an existing file is, by its name and its content. A run that is narrowed, fails early or is mistyped does not
+ * come to read every input, so that is how the others are known. */
 #pragma once
 
 #include "base/text/text.h"
@@ -23,5 +23,8 @@ ScContentKind sc_content_kind(const char *path);
 
 /* Such as "a baseline". */
 const char *sc_content_kind_name(ScContentKind kind);
+
+/* By any spelling or link. Neither need exist. */
+bool sc_is_same_file(const char *left_path, const char *right_path);
 
 bool sc_has_extension(const char *path, const char *const *extensions);

@@ -8,7 +8,8 @@
 typedef struct {
     char *path; /* as it was typed */
     char *flag;
-    bool is_input; /* of those that `inputs` does not list */
+    ScContentKind kind; /* of the file that is there when the command starts */
+    bool is_input;      /* of those that `inputs` does not list */
 } Output;
 
 /* They last as long as the process, like the flags that they come from. */
@@ -27,16 +28,6 @@ static bool is_replaced(const char *path)
            (!sc_file_status(path, &file) || file.kind == SC_FILE_REGULAR);
 }
 
-/* Where the disk ignores letter case, it can tell two such names to be one file only once that exists. */
-static bool is_same_file(const char *left_path, const char *right_path)
-{
-    g_autofree char *left = sc_path_destination(left_path);
-    g_autofree char *right = sc_path_destination(right_path);
-    ScFileStatus a, b;
-    return strcmp(left, right) == 0 ||
-           (sc_file_status(left, &a) && sc_file_status(right, &b) && a.device == b.device && a.inode == b.inode);
-}
-
 /* 0 if there is no such file. */
 static int64_t size_of(const Output *output)
 {
@@ -45,9 +36,9 @@ static int64_t size_of(const Output *output)
     return sc_file_status(destination, &file) ? file.size : 0;
 }
 
-static bool may_replace(const Output *output, ScContentKind kind)
+static bool may_replace(const Output *output)
 {
-    switch (kind) {
+    switch (output->kind) {
     case SC_KIND_OTHER:
         return true;
     case SC_KIND_RESULTS:
@@ -65,20 +56,19 @@ static bool check(const Output *output, GError **error)
 {
     bool is_input = output->is_input;
     for (guint i = 0; i < inputs->len && !is_input; i++)
-        is_input = is_same_file(output->path, inputs->pdata[i]);
+        is_input = sc_is_same_file(output->path, inputs->pdata[i]);
     if (is_input)
         return sc_fail(error, "%s: this is one of the command's inputs, so %s cannot replace it; name another file",
                        output->path, output->flag);
-    const ScContentKind kind = sc_content_kind(output->path);
-    if (!may_replace(output, kind))
+    if (!may_replace(output))
         return sc_fail(error, "%s: this looks like %s, so %s cannot replace it; name another file", output->path,
-                       sc_content_kind_name(kind), output->flag);
+                       sc_content_kind_name(output->kind), output->flag);
     SC_EACH (const Output, other, outputs) {
         if (other != output && strcmp(other->flag, output->flag) == 0 && !g_str_has_prefix(output->flag, "--report"))
             return sc_fail(error,
                            "%s is given twice, as %s and %s; give it once, and further files with --report NAME=FILE",
                            output->flag, output->path, other->path);
-        if (other != output && is_same_file(output->path, other->path))
+        if (other != output && sc_is_same_file(output->path, other->path))
             return sc_fail(error, "%s: both %s and %s would write this file; give each its own", output->path,
                            output->flag, other->flag);
     }
@@ -123,8 +113,10 @@ static gboolean take_output(const char *flag, const char *value, G_GNUC_UNUSED v
         if (strcmp(earlier->flag, name) == 0 && strcmp(earlier->path, path) == 0)
             return TRUE;
     }
-    if (*path && is_replaced(path))
-        g_ptr_array_add(outputs, g_memdup2(&(Output){g_strdup(path), g_steal_pointer(&name), false}, sizeof(Output)));
+    if (!*path || !is_replaced(path))
+        return TRUE;
+    const Output output = {g_strdup(path), g_steal_pointer(&name), sc_content_kind(path), false};
+    g_ptr_array_add(outputs, g_memdup2(&output, sizeof output));
     return TRUE;
 }
 
@@ -268,7 +260,7 @@ static bool is_among_sources(const Output *output, const ScProject *project)
             /* The tree has the file already, so its size spares a question to the disk. */
             g_autofree char *path = sc_config_resolve(project->config, name);
             g_autoptr(GBytes) content = sc_tree_read(project->tree, path, NULL);
-            if (content && (int64_t)g_bytes_get_size(content) == size && is_same_file(output->path, path))
+            if (content && (int64_t)g_bytes_get_size(content) == size && sc_is_same_file(output->path, path))
                 return true;
         }
     }

@@ -107,6 +107,31 @@ class Overwrites(Case):
         (self.dir / "shadercost.yml").symlink_to("shaders/a.frag")
         self.assert_refused("remove the link", "init", "--force")
 
+    def test_what_the_first_release_stored(self) -> None:
+        old = {name: (ROOT / f"fixtures/baselines/{name}.json").read_text() for name in ("costs", "check", "run")}
+        baselines = {"as written": old["costs"].encode(), "from PowerShell": old["costs"].replace("\n", "\r\n").encode("utf-16"),
+                     "reformatted": json.dumps(json.loads(old["costs"]), indent=2, sort_keys=True).encode(),
+                     "in conflict": old["costs"].replace(' "skipped"', '<<<<<<< HEAD\n "skipped"').encode(),
+                     "a committed report": old["check"].encode()}
+        for name, content in baselines.items():
+            with self.subTest(name):
+                self.write("costs.json", content)
+                self.assert_refused("looks like a baseline", "run", "-o", "costs.json")
+                self.assert_refused("--typo", "run", "--typo", "--report", "json=costs.json")
+        self.sc("check", "--baseline", "b.json", "--update", "--save-baseline", "costs.json")
+        self.write("nights", (ROOT / "fixtures/history/schema-1.db").read_bytes())
+        self.assert_refused("looks like a history", "run", "-o", "nights")
+        for report in old["run"], old["check"], old["run"][:400], (ROOT / "fixtures/history/schema-1.json").read_text():
+            self.write("out.json", report.encode())
+            self.sc("run", "-o", "out.json")
+
+    def test_the_report_of_a_check_is_a_baseline_only_in_the_place_of_one(self) -> None:
+        self.sc("check", "--baseline", "b.json", "--update")
+        for _ in range(2):
+            self.sc("check", "--baseline", "b.json", "--report", "json=check.json")
+        (self.dir / "check.json").replace(self.dir / "b.json")
+        self.assert_refused("looks like a baseline", "run", "-o", "b.json")
+
     def test_every_format_replaces_every_other(self) -> None:
         self.sc("run", "-o", "r.json")
         for name in "terminal", "json", "csv", "html", "markdown", "sarif", "gitlab", "junit", "github", "terminal":
