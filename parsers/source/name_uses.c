@@ -2,6 +2,15 @@
 
 #include "parsers/source/lexer.h"
 
+/* The lines from one conditional directive to the next of its depth. */
+typedef struct Arm {
+    struct Arm *outer;       /* NULL for the text outside any conditional */
+    const ScNameUses *unset; /* the name that it is for the lack of, as after `#ifndef X` */
+    const ScNameUses *set;   /* the same after `#ifdef X` */
+    bool is_include_guard;
+    bool has_ended;
+} Arm;
+
 /* One `#ifdef X` or `defined(X)` of a conditional that is still open. */
 typedef struct {
     ScNameUses *name;
@@ -10,6 +19,7 @@ typedef struct {
     int first_line;    /* of what it encloses; 0 until that comes */
     bool is_guard;     /* it or that first line reads, defines or demands the value */
     bool covers_unset; /* it has code for when the name is undefined */
+    bool is_forced;    /* the shader has defined the name on every way to it */
 } Test;
 
 typedef struct {
@@ -17,6 +27,9 @@ typedef struct {
     GArray *tests; /* Test, the innermost last */
     int depth;
     int dead_depth; /* of the `#if 0` that is being passed over, or 0 */
+    GPtrArray *arms;
+    Arm *arm;               /* that is being read */
+    GHashTable *defined_in; /* ScNameUses -> the Arm in the rest of which it is surely defined */
 } Reader;
 
 static void name_free(void *data)
@@ -82,10 +95,23 @@ static void add_read(ScNameUses *name, int line, bool is_in_directive)
     g_array_append_val(name->reads, read);
 }
 
+/* A definition outlasts its arm if that is a default, as in `#ifndef X`, `#define X`, or is an include guard. One under
+ * any other condition, such as a feature that needs X, is what the shader means. */
+static bool is_surely_defined(const Reader *reader, ScNameUses *name)
+{
+    Arm *arm = g_hash_table_lookup(reader->defined_in, name);
+    while (arm && arm->has_ended)
+        arm = arm->unset == name || arm->is_include_guard ? arm->outer : NULL;
+    g_hash_table_insert(reader->defined_in, name, arm);
+    return arm != NULL;
+}
+
 static void add_test(const Reader *reader, const ScToken *word, int line, bool is_negated)
 {
-    const Test test = {name_of(reader, word), line, reader->depth, .covers_unset = is_negated};
-    test.name->is_tested = true;
+    ScNameUses *name = name_of(reader, word);
+    const Test test = {name, line, reader->depth, .covers_unset = is_negated,
+                       .is_forced = is_surely_defined(reader, name)};
+    name->is_tested = true;
     g_array_append_val(reader->tests, test);
 }
 
@@ -95,6 +121,8 @@ static void close_conditional(Reader *reader)
         test->name->has_default |= test->is_guard && test->covers_unset;
         if (!test->is_guard && (!test->name->tested_line || test->line < test->name->tested_line))
             test->name->tested_line = test->line;
+        if (!test->is_guard && test->is_forced && (!test->name->forced_line || test->line < test->name->forced_line))
+            test->name->forced_line = test->line;
     }
     reader->depth -= reader->depth > 0;
 }
@@ -149,6 +177,10 @@ static void read_definition(const Reader *reader, const ScToken *keyword, int li
 {
     ScNameUses *macro = name_of(reader, keyword + 1);
     macro->is_macro = true;
+    if (!is_surely_defined(reader, macro))
+        g_hash_table_insert(reader->defined_in, macro, reader->arm);
+    reader->arm->is_include_guard |=
+        reader->arm->unset == macro && (keyword[2].kind == SC_TOKEN_END || sc_token_is(keyword + 2, "1"));
     Test *test = NULL;
     for (guint back = 0; (test = inner_test(reader, back)); back++)
         test->is_guard |= test->name == macro;
@@ -170,6 +202,37 @@ static bool passes_over(Reader *reader, const ScToken *keyword)
     return reader->dead_depth != 0;
 }
 
+/* The name in a condition that only tests whether it is defined, and otherwise NULL. */
+static const ScNameUses *only_tested(const Reader *reader, const ScToken *keyword)
+{
+    const ScToken *word = NULL;
+    for (const ScToken *token = keyword + 1; token->kind != SC_TOKEN_END; token++) {
+        if (sc_token_in(token, "defined ( )") || (token == keyword + 1 && sc_token_is(token, "!")))
+            continue;
+        if (word || token->kind != SC_TOKEN_WORD || (sc_token_is(keyword, "if") && !is_tested(token)))
+            return NULL;
+        word = token;
+    }
+    return word ? name_of(reader, word) : NULL;
+}
+
+static void follow_arms(Reader *reader, const ScToken *keyword)
+{
+    Arm next = {reader->arm, NULL, NULL, false, false};
+    if (sc_token_in(keyword, "if ifdef ifndef")) {
+        const bool is_negated = sc_token_is(keyword, "ifndef") || sc_token_is(keyword + 1, "!");
+        *(is_negated ? &next.unset : &next.set) = only_tested(reader, keyword);
+    } else if (sc_token_in(keyword, "elif else endif") && reader->arm->outer) {
+        next.unset = sc_token_is(keyword, "else") ? reader->arm->set : NULL;
+        reader->arm->has_ended = true;
+        reader->arm = next.outer = reader->arm->outer;
+    } else {
+        return;
+    }
+    if (!sc_token_is(keyword, "endif"))
+        g_ptr_array_add(reader->arms, reader->arm = g_memdup2(&next, sizeof next));
+}
+
 static void read_directive(Reader *reader, const ScToken *directive)
 {
     g_autofree char *text = g_strdelimit(g_strndup(directive->text + 1, (size_t)directive->length - 1), "\\\n", ' ');
@@ -178,6 +241,7 @@ static void read_directive(Reader *reader, const ScToken *directive)
     const int line = directive->line;
     if (keyword->kind == SC_TOKEN_END || passes_over(reader, keyword))
         return;
+    follow_arms(reader, keyword);
     if (sc_token_in(keyword, "if elif"))
         read_values(reader, keyword, line);
     Test *test = NULL;
@@ -192,6 +256,8 @@ static void read_directive(Reader *reader, const ScToken *directive)
         add_test(reader, keyword + 1, line, sc_token_is(keyword, "ifndef"));
     else if (sc_token_is(keyword, "define") && keyword[1].kind == SC_TOKEN_WORD)
         read_definition(reader, keyword, line);
+    else if (sc_token_is(keyword, "undef") && keyword[1].kind == SC_TOKEN_WORD)
+        g_hash_table_remove(reader->defined_in, name_of(reader, keyword + 1));
     else if (sc_token_is(keyword, "error"))
         mark_guards(reader, NULL, line);
     else if (sc_token_is(keyword, "endif"))
@@ -213,7 +279,14 @@ static bool is_condition(const ScToken *word, const ScToken *first)
 GHashTable *sc_find_name_uses(const char *code)
 {
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(Test));
-    Reader reader = {.names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, name_free), .tests = tests};
+    g_autoptr(GPtrArray) arms = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) defined_in = g_hash_table_new(NULL, NULL);
+    Arm top = {0};
+    Reader reader = {.names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, name_free),
+                     .tests = tests,
+                     .arms = arms,
+                     .arm = &top,
+                     .defined_in = defined_in};
     g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(ScToken));
     ScLexer lexer = {code, 1};
     for (bool has_ended = false; !has_ended;) {

@@ -25,6 +25,7 @@ typedef struct {
     bool is_tested;
     int tested_line;  /* of the first that chooses code, or 0 */
     bool has_default; /* a guard says what holds without it, as in `#ifndef X`, `#define X 1` */
+    int forced_line;  /* of the first that chooses code where the shader has always defined the name itself, or 0 */
 
     int compared_line; /* of an #if that has both it and a word such as `true` */
     char *compared_with;

@@ -94,6 +94,15 @@ static ScSwitchFault *cannot_switch_off(const char *macro, const ScNameUses *nam
                         macro, macro, macro));
 }
 
+static ScSwitchFault *is_always_on(const char *macro, const ScNameUses *name)
+{
+    return fault_new(SC_STATUS_FAILED, name->forced_line,
+                     g_strdup_printf("%s cannot be switched off: the shader defines it when nothing else does, and an "
+                                     "#ifdef takes any value for on. Write `#if %s` here and give the #define a value, "
+                                     "or remove the #define",
+                                     macro, macro));
+}
+
 /* Whether a line that is compiled reads the macro, which is undefined. In an #if, only ESSL minds. */
 static bool is_read_undefined(const ScSource *source, const ScNameUses *name)
 {
@@ -123,7 +132,11 @@ static ScSwitchFault *check_switch(const ScSwitches *switches, const Neighbours 
         return fault_new(
             SC_STATUS_ERROR, name->compared_line,
             g_strdup("#if reads a word such as `true` as 0, so this cannot tell on from off; write `#if NAME`"));
-    if (sc_truth_of_word(value_of(define)) == 1 || !name->tested_line || !uses_of(switches, neighbours, macro))
+    if (sc_truth_of_word(value_of(define)) == 1 || !name->tested_line)
+        return NULL;
+    if (name->forced_line)
+        return is_always_on(macro, name);
+    if (!uses_of(switches, neighbours, macro))
         return NULL;
     const bool needs_value = name->has_default || is_defined(switches, neighbours, value_of(define)) ||
                              (source && is_read_undefined(source, name));

@@ -47,6 +47,23 @@ TEST(a_switch_is_spelt_for_its_use)
          ", refused at 5"},
         {"#define OFF 0\n#ifdef X\na;\n#endif", "X=OFF", ""},
         {"#version 450\n#define OFF 2\n#ifdef X\na;\n#endif\n#if X == OFF\n#endif", "X=OFF", ", refused at 3"},
+
+        /* One that the shader's own definition always meets. */
+        {"#ifndef X\n#define X\n#endif\n#ifdef X\na;\n#endif", "X=false", ", refused at 4"},
+        {"#ifndef X\n#define X\n#endif\n#ifdef X\na;\n#endif", "X=true", "X=true"},
+        {"#if !defined(X)\n#define X 0\n#endif\n#if defined X || Y\na;\n#endif", "X=off", ", refused at 4"},
+        {"#ifdef X\n#else\n#define X 1\n#endif\n#ifndef X\na;\n#endif", "X=no", ", refused at 5"},
+        {"#define X\n#ifdef X\na;\n#endif", "X=false", ", refused at 2"},
+        {"#ifndef H\n#define H\n#ifndef X\n#define X\n#endif\n#endif\n#ifdef X\na;\n#endif", "X=false",
+         ", refused at 7"},
+        {"#ifdef FS\n#ifndef X\n#define X\n#endif\n#ifdef X\na;\n#endif\n#endif", "X=false", ", refused at 5"},
+        {"#ifdef X\na;\n#endif\n#ifndef X\n#define X\n#endif\n#ifdef X\nb;\n#endif", "X=false", ", refused at 7"},
+        {"#ifdef X\na;\n#endif\n#ifndef X\n#define X\n#endif", "X=false", ""},
+        {"#ifdef HIGH\n#ifndef X\n#define X\n#endif\n#endif\n#ifdef X\na;\n#endif", "X=false", ""},
+        {"#if !defined(X) && defined(HIGH)\n#define X\n#endif\n#ifdef X\na;\n#endif", "X=false", ""},
+        {"#ifndef LOW\n#define X\n#else\n#ifdef X\na;\n#endif\n#endif", "X=false", ""},
+        {"#ifndef X\n#define X\n#endif\n#ifdef LOW\n#undef X\n#endif\n#ifdef X\na;\n#endif", "X=false", ""},
+        {"#if 0\n#define X\n#endif\n#ifdef X\na;\n#endif", "X=false", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         test_row(cases[i][0]);
