@@ -88,6 +88,8 @@ static bool append_step_summary(const ScResults *results, const ScStyle *style, 
 static bool write_github(const ScResults *results, const ScStyle *style, GString *out, GError **error)
 {
     g_autoptr(GPtrArray) remarks = sc_remarks(results);
+    if (!style->verbose)
+        sc_remarks_fold_errors(remarks);
     const guint shown = style->verbose ? remarks->len : MIN(remarks->len, MAX_ANNOTATIONS);
     bool has_verdict = false;
     for (guint i = 0; i < shown; i++) {

@@ -22,10 +22,11 @@ static json_t *issue_of(const ScRemark *remark)
                      sc_json_text(path), "lines", "begin", MAX(remark->line, 1));
 }
 
-static bool write_gitlab(const ScResults *results, G_GNUC_UNUSED const ScStyle *style, GString *out,
-                         G_GNUC_UNUSED GError **error)
+static bool write_gitlab(const ScResults *results, const ScStyle *style, GString *out, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(GPtrArray) remarks = sc_remarks(results);
+    if (!style->verbose)
+        sc_remarks_fold_errors(remarks);
     g_string_append_c(out, '[');
     for (guint i = 0; i < remarks->len; i++) {
         g_string_append(out, i ? ",\n " : "\n ");

@@ -11,7 +11,7 @@
 /* The only one that GitHub reads. Its form is a hash, and a count that tells equal hashes apart. */
 #define GITHUB_FINGERPRINT "primaryLocationLineHash"
 
-enum { MAX_RESULTS = 25000, MAX_NOTE = 2000 };
+enum { MAX_RESULTS = 25000, MAX_NOTE = 2000, MAX_RELATED_LOCATIONS = 100 };
 
 /* In a message, [text](target) is a link. */
 static json_t *message_of(const char *text)
@@ -33,6 +33,17 @@ static json_t *locations_of(const ScRemark *remark)
     return json_pack("[{s{s{ss} so}}]", "physicalLocation", "artifactLocation", "uri", uri, "region", region);
 }
 
+static json_t *related_locations_of(const ScRemark *remark)
+{
+    json_t *locations = json_array();
+    for (guint i = 0; i < MIN(remark->likewise->len, MAX_RELATED_LOCATIONS); i++) {
+        json_auto_t *own = locations_of(remark->likewise->pdata[i]);
+        json_object_set_new(json_array_get(own, 0), "id", json_integer(i));
+        json_array_extend(locations, own);
+    }
+    return locations;
+}
+
 static json_t *rule_of(const ScRemark *remark)
 {
     const char *summary = remark->finding ? sc_rule_summary(remark->rule) : sc_remark_rule_summary(remark->rule);
@@ -49,6 +60,8 @@ static json_t *result_of(const ScResults *results, const ScRemark *remark, json_
                                sc_severity_words[remark->severity], "message", message_of(remark->message), "locations",
                                locations_of(remark), "partialFingerprints", "shadercost/v1", remark->fingerprint,
                                GITHUB_FINGERPRINT, remark->fingerprint, ":1");
+    if (remark->likewise)
+        json_object_set_new(result, "relatedLocations", related_locations_of(remark));
     if (results->check)
         json_object_set_new(result, "baselineState",
                             json_string(remark->kind == SC_REMARK_COMPILER && !remark->fails ? "unchanged" : "new"));
@@ -101,6 +114,8 @@ static json_t *invocation_of(const ScResults *results, const GPtrArray *remarks,
 static bool write_sarif(const ScResults *results, const ScStyle *style, GString *out, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(GPtrArray) remarks = sc_remarks(results);
+    if (!style->verbose)
+        sc_remarks_fold_errors(remarks);
     json_t *rules = json_array();
     json_auto_t *indexes = json_object();
     size_t count = 0;

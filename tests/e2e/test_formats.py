@@ -27,6 +27,7 @@ OLD_ERROR = broken("old.frag")
 RUNS = {
     "sweep": (sweep(result("a.frag")), 0),
     "sweep with errors": (MIXED, 1),
+    "a broken include": (sweep(broken("a.frag"), broken("b.frag"), broken("c.frag"), broken("d.frag", "no overload")), 1),
     "failing finding": (sweep(result("a.frag"), findings=[finding("a.frag")], fail_on="warning"), 1),
     "finding that may pass": (sweep(result("a.frag"), findings=[finding("a.frag", "error")], fail_on="never"), 0),
     "compiler crash": (sweep(refused("a.frag", "failed", "it timed out")), 2),
@@ -127,6 +128,18 @@ class Formats(Case):
         self.assertEqual(self.report(MIXED, "github").splitlines()[0],
                          "::error file=game/lib/x.glsl,line=7,title=compile/error::"
                          "undeclared name (in game/c.frag; on Mali-G52, Mali-G76)")
+
+    def test_one_error_in_many_shaders_is_one_annotation(self):
+        results = RUNS["a broken include"][0]
+        said = ["undeclared name (on Mali-G76); likewise at b.frag:7, c.frag:7", "no overload (on Mali-G76)"]
+        self.assertEqual(re.findall("title=compile/error::(.*)", self.report(results, "github")), said)
+        self.assertEqual([issue["description"] for issue in json.loads(self.report(results, "gitlab"))], said)
+        alerts = json.loads(self.report(results, "sarif"))["runs"][0]["results"]
+        self.assertEqual([alert["message"]["text"] for alert in alerts], said)
+        self.assertEqual([place["physicalLocation"]["artifactLocation"]["uri"] for place in alerts[0]["relatedLocations"]],
+                         ["b.frag", "c.frag"])
+        for name in "github", "gitlab", "sarif":
+            self.assertEqual(self.report(results, name, "--verbose").count("undeclared name"), 3)
 
     def test_a_change_has_named_columns(self):
         text = self.report(PASSING, "markdown")

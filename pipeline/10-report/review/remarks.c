@@ -51,6 +51,7 @@ static void fold_free(void *data)
     g_free(fold->remark.message);
     g_free(fold->remark.words);
     g_free(fold->remark.fingerprint);
+    g_clear_pointer(&fold->remark.likewise, g_ptr_array_unref);
     g_ptr_array_unref(fold->cores);
     g_free(fold);
 }
@@ -393,4 +394,44 @@ GPtrArray *sc_remarks(const ScResults *results)
         finish(results, fold, seen);
     g_ptr_array_sort(collector.folds, compare_urgency);
     return collector.folds;
+}
+
+static void name_other_places(ScRemark *remark)
+{
+    g_autoptr(GPtrArray) places = sc_texts_new();
+    SC_EACH (const ScRemark, other, remark->likewise)
+        g_ptr_array_add(places,
+                        other->line > 0 ? g_strdup_printf("%s:%d", other->path, other->line) : g_strdup(other->path));
+    g_autofree char *named = sc_name_some(places);
+    g_autofree char *whole = g_strdup_printf("%s; likewise at %s", remark->message, named);
+    g_free(remark->message);
+    remark->message = sc_one_line(whole, MAX_MESSAGE);
+}
+
+void sc_remarks_fold_errors(GPtrArray *remarks)
+{
+    g_autoptr(GHashTable) firsts = sc_name_set_new();
+    guint kept = 0;
+    for (guint i = 0; i < remarks->len; i++) {
+        ScRemark *remark = g_steal_pointer(&remarks->pdata[i]);
+        const bool is_error = remark->kind == SC_REMARK_COMPILER && strcmp(remark->rule, "compile/error") == 0;
+        g_autofree char *key = is_error ? g_strdup_printf("%d %s", remark->fails, remark->words) : NULL;
+        ScRemark *first = key ? g_hash_table_lookup(firsts, key) : NULL;
+        if (first && strcmp(first->path, remark->path) != 0) {
+            first->likewise = first->likewise ? first->likewise : g_ptr_array_new_with_free_func(fold_free);
+            g_ptr_array_add(first->likewise, remark);
+            continue;
+        }
+        if (key && !first)
+            g_hash_table_insert(firsts, g_steal_pointer(&key), remark);
+        remarks->pdata[kept++] = remark;
+    }
+    /* The places that are cut off are empty. */
+    g_ptr_array_set_free_func(remarks, NULL);
+    g_ptr_array_set_size(remarks, (int)kept);
+    g_ptr_array_set_free_func(remarks, fold_free);
+    SC_EACH (ScRemark, remark, remarks) {
+        if (remark->likewise)
+            name_other_places(remark);
+    }
 }

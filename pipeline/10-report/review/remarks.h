@@ -23,10 +23,15 @@ typedef struct {
     char *fingerprint; /* unique in the run, and the same in the next one if only lines or figures have moved */
     const char *accepted;
     const ScFinding *finding;
+    GPtrArray *likewise; /* ScRemark: those that sc_remarks_fold_errors() has made part of it, or NULL */
 } ScRemark;
 
 /* A list of ScRemark: those that fail first, then by severity. It borrows from the results. */
 GPtrArray *sc_remarks(const ScResults *results);
+
+/* Keeps only the first of the compile errors that have the same words in different files, as when an include breaks
+ * every shader that uses it. Its message then names the others. */
+void sc_remarks_fold_errors(GPtrArray *remarks);
 
 /* What the rule of a remark that is not a finding means, or NULL. */
 const char *sc_remark_rule_summary(const char *rule);
