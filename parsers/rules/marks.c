@@ -1,6 +1,7 @@
 /* Comments that silence a rule, or that state what `rules --test` should find. */
 #include "shadercost/rule.h"
 
+#include "parsers/source/comments.h"
 #include "parsers/source/lexer.h"
 #include "shadercost/source.h"
 
@@ -89,14 +90,15 @@ GPtrArray *sc_marks_parse(const char *text, ScMarkKind kind)
     if (!strstr(lower_case, kind_words[kind]))
         return marks;
     g_autofree char *code = sc_source_blank_comments(text);
+    g_autoptr(ScComments) comments = sc_comments_new(text);
     guint unplaced = 0;
     bool has_code = false;
     int line = 1;
     for (size_t i = 0; i == 0 || text[i - 1]; i++) {
         const bool opens = text[i] == '/' && code[i] == ' ' && (text[i + 1] == '/' || text[i + 1] == '*');
         const char *ids = opens ? ids_of(text + i, kind) : NULL;
-        if (ids &&
-            (kind != SC_MARK_IGNORE || sc_leads_comment(text, code, skip_blanks(text + i + strspn(text + i, "/*")))))
+        const char *word = ids ? skip_blanks(text + i + strspn(text + i, "/*")) : NULL;
+        if (ids && (kind != SC_MARK_IGNORE || sc_comments_place(comments, word) == SC_WORD_LEADS_COMMENT))
             add_marks(ids, kind, line, marks);
         if (opens)
             i += opener_length(text + i, code + i) - 1;

@@ -24,6 +24,7 @@ typedef struct {
     const ScToken *at;  /* in the directive being read */
     GArray *chains;     /* Chain: the `#if`s that are open */
     Value active;
+    bool follows_macros;
 } Reader;
 
 static Value fixed(double number)
@@ -175,7 +176,7 @@ static bool read_directive(Reader *reader, const char *text)
     g_autoptr(GArray) tokens = sc_lex(text, NULL);
     const ScToken *keyword = &g_array_index(tokens, ScToken, 0);
     reader->at = keyword + 1;
-    if (sc_token_in(keyword, "define undef"))
+    if (reader->follows_macros && sc_token_in(keyword, "define undef"))
         read_definition(reader, sc_token_is(keyword, "define"));
     if (sc_token_in(keyword, "if ifdef ifndef")) {
         const Chain opened = {reader->active, fixed(0)};
@@ -214,13 +215,14 @@ static void arm_clear(void *arm)
     g_free(((ScArm *)arm)->macro);
 }
 
-GArray *sc_find_arms(const ScSource *source)
+/* With no `source`, no macro has a known value. */
+static GArray *read_arms(const char *code, const ScSource *source)
 {
-    g_autofree char *code = sc_source_blank_comments(sc_source_text(source));
     g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GArray) chains = g_array_new(FALSE, FALSE, sizeof(Chain));
-    Reader reader = {macros, NULL, chains, fixed(1)};
-    predefine(&reader, source);
+    Reader reader = {macros, NULL, chains, fixed(1), .follows_macros = source != NULL};
+    if (source)
+        predefine(&reader, source);
     GArray *arms = g_array_new(FALSE, FALSE, sizeof(ScArm));
     g_array_set_clear_func(arms, arm_clear);
     const ScArm top = {0, true, false, false, NULL};
@@ -238,4 +240,15 @@ GArray *sc_find_arms(const ScSource *source)
         g_array_append_val(arms, arm);
     }
     return arms;
+}
+
+GArray *sc_find_arms(const ScSource *source)
+{
+    g_autofree char *code = sc_source_blank_comments(sc_source_text(source));
+    return read_arms(code, source);
+}
+
+GArray *sc_find_literal_arms(const char *code)
+{
+    return read_arms(code, NULL);
 }

@@ -16,3 +16,7 @@ typedef struct {
 
 /* ScArm records in order. The first, at line 0, is the text before any directive. */
 GArray *sc_find_arms(const ScSource *source);
+
+/* The same for text with no comments that may be only a part of a source, where any macro may have any value. An arm is
+ * then dead only by numbers, as under `#if 0`. */
+GArray *sc_find_literal_arms(const char *code);

@@ -5,6 +5,7 @@
  */
 #include "shadercost/assume.h"
 
+#include "parsers/source/comments.h"
 #include "parsers/source/lexer.h"
 
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.*?[]"
@@ -143,7 +144,7 @@ GPtrArray *sc_assumptions_from_comments(const char *text, int *line, GError **er
     g_autoptr(GPtrArray) assumptions = sc_records_new();
     *line = 1;
     const char *counted = text;
-    g_autofree char *code = NULL;
+    g_autoptr(ScComments) comments = sc_comments_new(text);
     for (const char *colon = strchr(text, ':'); colon; colon = strchr(colon + 1, ':')) {
         const char *at = colon + 1, *start = colon;
         if (!take(&at, "assume") || sc_is_word_character(*at))
@@ -152,10 +153,7 @@ GPtrArray *sc_assumptions_from_comments(const char *text, int *line, GError **er
             start--;
         start -= MIN((size_t)(start - text), strlen("shadercost"));
         const char *name = skip_blanks(start);
-        if (!take(&start, "shadercost"))
-            continue;
-        code = code ? code : sc_source_blank_comments(text);
-        if (!sc_leads_comment(text, code, name))
+        if (!take(&start, "shadercost") || sc_comments_place(comments, name) != SC_WORD_LEADS_COMMENT)
             continue;
         for (; counted < colon; counted++)
             *line += *counted == '\n';

@@ -23,42 +23,40 @@ const char *sc_find_word(const char *text, const char *word)
     return NULL;
 }
 
-/* Blanks up to the line break that no backslash continues, and returns that place. */
-static char *blank_line_comment(char *at)
+/* The line break that no backslash continues. */
+static const char *end_of_line_comment(const char *at)
 {
-    bool continued = false;
-    for (; *at && (*at != '\n' || continued); at++) {
+    for (bool continued = false; *at && (*at != '\n' || continued); at++)
         continued = *at == '\\' || (continued && *at == '\r');
-        if (*at != '\n')
-            *at = ' ';
-    }
     return at;
 }
 
-static char *blank_block_comment(char *at)
+const char *sc_find_comment(const char *text, const char **end)
 {
-    const char *close = strstr(at + 2, "*/");
-    for (const char *end = close ? close + 2 : at + strlen(at); at < end; at++) {
-        if (*at != '\n')
-            *at = ' ';
+    for (const char *at = strpbrk(text, "/\""); at; at = strpbrk(at, "/\"")) {
+        if (*at == '"') {
+            at += 1 + strcspn(at + 1, "\"\n");
+            at += *at == '"';
+        } else if (at[1] == '/') {
+            *end = end_of_line_comment(at);
+            return at;
+        } else if (at[1] == '*') {
+            const char *close = strstr(at + 2, "*/");
+            *end = close ? close + 2 : at + strlen(at);
+            return at;
+        } else {
+            at++;
+        }
     }
-    return at;
+    return NULL;
 }
 
 char *sc_source_blank_comments(const char *text)
 {
     char *copy = g_strdup(text);
-    for (char *at = strpbrk(copy, "/\""); at; at = strpbrk(at, "/\"")) {
-        if (*at == '"') {
-            at += 1 + strcspn(at + 1, "\"\n");
-            at += *at == '"';
-        } else if (at[1] == '/') {
-            at = blank_line_comment(at);
-        } else if (at[1] == '*') {
-            at = blank_block_comment(at);
-        } else {
-            at++;
-        }
+    for (const char *end = text, *at; (at = sc_find_comment(end, &end));) {
+        for (; at < end; at++)
+            copy[at - text] = *at == '\n' ? '\n' : ' ';
     }
     return copy;
 }
@@ -177,34 +175,4 @@ GArray *sc_lex(const char *code, GArray *directives)
             g_array_append_val(list, token);
     } while (token.kind != SC_TOKEN_END);
     return tokens;
-}
-
-static const char *back_over(const char *start, const char *at, const char *characters)
-{
-    while (at > start && strchr(characters, at[-1]))
-        at--;
-    return at;
-}
-
-bool sc_leads_comment(const char *text, const char *code, const char *at)
-{
-    static const char blanks[] = " \t\302\240";
-    if (code[at - text] != ' ')
-        return false;
-    const char *opener_end = back_over(text, at, blanks);
-    const char *opener = back_over(text, opener_end, "/*!<");
-    const char *before = back_over(text, opener, blanks);
-    if (before == text || strchr("\r\n", before[-1]))
-        return true;
-    if (opener_end - opener < 2)
-        return false;
-    /* A second comment may follow the first, or follow code. Inside a comment that has its line to itself, it is old.
-     */
-    if (g_strstr_len(opener, opener_end - opener, "*/") || (before - text >= 2 && strncmp(before - 2, "*/", 2) == 0))
-        return true;
-    for (; before > text && before[-1] != '\n'; before--) {
-        if (g_ascii_isgraph(code[before - 1 - text]))
-            return true;
-    }
-    return false;
 }

@@ -60,9 +60,8 @@ size_t sc_identifier_length(const char *text);
 /* The first place where `word` stands as a whole identifier, or NULL. */
 const char *sc_find_word(const char *text, const char *word);
 
+/* The start of the first comment in GLSL or C text, or NULL. Sets `end` to just past it. */
+const char *sc_find_comment(const char *text, const char **end);
+
 /* A copy of GLSL or C text with comments turned to spaces. Every other byte keeps its offset. */
 char *sc_source_blank_comments(const char *text);
-
-/* Whether the word at `at` is the first of a comment, or of one of its lines, and so may be addressed to a tool. One
- * that was itself commented out is not. `code` is `text` with its comments blanked. */
-bool sc_leads_comment(const char *text, const char *code, const char *at);

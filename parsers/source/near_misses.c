@@ -1,7 +1,7 @@
 #include "parsers/source/near_misses.h"
 
 #include "parsers/malioc/pattern.h"
-#include "parsers/source/lexer.h"
+#include "parsers/source/comments.h"
 
 enum { WHOLE, NAME, SEPARATOR, VERB, SUFFIX, REST };
 enum { LONGEST_OPENING = 64 };
@@ -25,16 +25,8 @@ static bool opens_comment(const char *text, const char *at)
     return end - at >= 2 && memchr(at, '/', (size_t)(end - at));
 }
 
-/* The text without its comments, which is made when it is first needed. */
-static const char *code_of(const char *text, char **code)
-{
-    if (!*code)
-        *code = sc_source_blank_comments(text);
-    return *code;
-}
-
 /* NULL if what starts at `at` is in order, or is prose. */
-static char *problem_at(const char *text, char **code, const char *at)
+static char *problem_at(const char *text, ScComments *comments, const char *at)
 {
     g_autofree char *opening = g_strndup(at, LONGEST_OPENING);
     g_auto(GStrv) parts = sc_match(
@@ -49,7 +41,7 @@ static char *problem_at(const char *text, char **code, const char *at)
     const bool is_well_formed = is_addressed && is_verb && !*parts[SUFFIX];
     if (is_well_formed && is_assume && (plain || strstr(parts[SEPARATOR], "\xC2\xA0"))) {
         g_auto(GStrv) clause = sc_match("^[: ]+\\S+ *(=|in *\\[)", parts[REST]);
-        return !clause || opens_comment(text, at) || sc_leads_comment(text, code_of(text, code), at)
+        return !clause || opens_comment(text, at) || sc_comments_place(comments, at) == SC_WORD_LEADS_COMMENT
                    ? NULL
                    : g_strdup("`shadercost: assume` must come right after the // or /*");
     }
@@ -67,17 +59,18 @@ void sc_near_misses_visit(const char *text, void (*visit)(void *context, int lin
 {
     /* Every shader is searched, and nearly none has such a comment. So the search is for a few fixed letters. */
     static const char *const stems[] = {"hade", "hadr", "HADE"};
-    g_autofree char *code = NULL;
+    g_autoptr(ScComments) comments = sc_comments_new(text);
     for (size_t i = 0; i < G_N_ELEMENTS(stems); i++) {
         const char *counted = text;
         int line = 1;
         for (const char *stem = strstr(text, stems[i]); stem; stem = strstr(stem + 1, stems[i])) {
-            g_autofree char *problem = stem > text ? problem_at(text, &code, stem - 1) : NULL;
+            g_autofree char *problem = stem > text ? problem_at(text, comments, stem - 1) : NULL;
             if (!problem)
                 continue;
             for (; counted < stem; counted++)
                 line += *counted == '\n';
-            if (code_of(text, &code)[stem - text] == ' ')
+            const ScWordPlace place = sc_comments_place(comments, stem - 1);
+            if (place == SC_WORD_LEADS_COMMENT || place == SC_WORD_WITHIN_COMMENT)
                 visit(context, line, problem);
         }
     }

@@ -147,6 +147,12 @@ class Costs(LoopCase):
             self.assertAlmostEqual(variant["counted"]["cycles"]["A"], constant["counted"]["cycles"]["A"], delta=5)
         self.assertEqual(self.variant(assume("n = 10") + loop("n"))["counted"]["cycles"]["T"], 5)
 
+    def test_an_assumption_that_is_commented_out_is_gone(self) -> None:
+        for old in "/*\n%s*/\n", "#if 0\n%s#endif\n":
+            with self.subTest(old):
+                body = "\n" + old % (assume("n = 100") + assume("trips = 50") + assume("n = many")) + assume("n = 10") + loop("n")
+                self.assertEqual(self.variant(body)["counted"]["cycles"]["T"], 5)
+
     def test_with_none_the_cost_is_by_the_trip_and_the_line_to_paste_is_given(self) -> None:
         self.assertNotIn("counted", self.variant(OUTSIDE + loop("n")))
         report = self.sc("run").stdout
