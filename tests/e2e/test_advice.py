@@ -105,14 +105,48 @@ void main() {
 """
 QUAD = ("#version 310 es\nin vec2 corner;\n" + "".join(f"out vec2 tap{i};\n" for i in range(9))
         + "void main() {\n    gl_Position = vec4(corner, 0.0, 1.0);\n" + "".join(f"    tap{i} = corner + {i}.5;\n" for i in range(9)) + "}\n")
+SIZE = "vec2(textureSize(image, 0))"
 
 
 class Cures(Case):
+    def test_taps_are_to_be_merged_only_where_they_are_known_to_be_neighbours(self) -> None:
+        def written_out(term: str, places: range) -> str:
+            return HEAD + "void main() { colour = " + " + ".join(term % place for place in places) + "; }\n"
+
+        def from_table(*places: float) -> str:
+            head = f"const float at[4] = float[]{places};\n"
+            return taps(4, f"texture(image, uv + vec2(0, at[i]) / {SIZE})", head)
+
+        offset = "textureOffset(image, uv, ivec2(%d, 0))"
+        stepped = taps(8, "texture(image, at), at.y += texel.y").replace("colour = vec4", f"vec2 at = uv, texel = 1.0 / {SIZE}; colour = vec4")
+        cases = {
+            "offsets": (written_out(offset, range(-3, 4)), True),
+            "fetches": (taps(8, "texelFetch(image, ivec2(gl_FragCoord.xy) + ivec2(0, i - 4), 0) * kernel[i]"), True),
+            "stepped": (stepped, True),
+            "table": (from_table(-1.0, 0.0, 1.0, 2.0), True),
+            "level": (taps(8, "textureLod(image, uv + vec2(i, 0) / vec2(textureSize(image, n)), float(n))"), True),
+            "merged": (from_table(-3.2, -1.4, 1.4, 3.2), False),
+            "every_other": (written_out(offset, range(-6, 7, 2)), False),
+            "number": (taps(8), False),
+            "uniform": (taps(8, "texture(image, uv + vec2(i, 0) * texelSize)", "uniform vec2 texelSize;\n"), False),
+            "radius": (taps(8, f"texture(image, uv + vec2(i * n, 0) / {SIZE})"), False),
+            "diagonal": (taps(8, f"texture(image, uv + float(i) / {SIZE})"), False),
+            "other_axis": (taps(8, f"texture(image, uv + vec2(i, 0) / {SIZE}.y)"), False),
+            "other_level": (taps(8, f"textureLod(image, uv + vec2(i, 0) / {SIZE}, 2.0)"), False),
+            "other_size": (taps(8, "texture(image, uv + vec2(i, 0) / vec2(textureSize(mask, 0)))", "uniform sampler2D mask;\n"), False),
+            "cut_off": (taps(8, "texelFetch(image, ivec2(uv.x + float(i) * 0.5) * ivec2(2, 0), 0)"), False),
+        }
+        for name, (text, is_merged) in cases.items():
+            self.write(f"{name}.frag", text)
+            with self.subTest(name):
+                self.assertEqual("bilinear" in self.sc("explain", f"{name}.frag", *G78).stdout, is_merged)
+
     def test_the_advice_follows_from_the_lines(self) -> None:
         cases = {  # the shader, what its advice says, and what it must not
             "grid.frag": (taps(7).replace("colour += texture(image, uv + float(i) * 0.01)", GRID), "two 1D passes take about 14", "half as many"),
-            "blur.frag": (taps(32), "32 samples of `image` are only weighted and added", "1D"),
-            "darkest.frag": (taps(32, "min(colour, texture(image, uv + float(i) * 0.01).x)"), "`textureGather`", "bilinear"),
+            "blur.frag": (taps(32, f"texture(image, uv + vec2(i, 0) / {SIZE})"), "32 samples of `image` are only weighted and added", "1D"),
+            "darkest.frag": (taps(32, "min(colour, texelFetch(image, ivec2(i, 0), 0).x)"), "`textureGather`", "bilinear"),
+            "sparse.frag": (taps(32, "min(colour, texture(image, uv + float(i) * 0.01).x)"), "runs 32 times", "`textureGather`"),
             "chase.frag": (taps(32, "texture(image, colour.xy)"), "runs 32 times", "bilinear"),
             "table.frag": (taps(100, "pow(colour, vec4(sin(sqrt(float(i))), cos(exp(float(i))), 1.0, 1.0))"), "`const` array", "CPU"),
             "gamma.frag": (taps(32, "pow(texture(image, uv + float(i)), vec4(2.2))"), "gamma curve", "half as many"),

@@ -1,11 +1,12 @@
 /* Cures for the texture unit: ways to get the same texels in fewer samples. */
 #include "rules/analyses/cures/cures.h"
+#include "rules/analyses/cures/neighbours.h"
 
 enum { LEAST_TAPS = 4, LEAST_SEPARABLE_TAPS = 16, MAX_DEPTH = 6, ALL_CHANNELS = 15 };
 
 /* All the samples of one 2D texture. */
 typedef struct {
-    const ScValue *first;
+    GPtrArray *samples; /* ScValue; NULL if there are none */
     double taps;
     double share;
     unsigned channels; /* a bit for each that is used */
@@ -95,26 +96,28 @@ static bool has_gather(const ScGraph *graph)
 
 static void cure_taps(ScCureSearch *search, const Taps *taps)
 {
-    g_autofree char *name = sc_quote_variable(taps->first->variable, "one texture");
-    const int line = taps->first->line;
+    const ScValue *first = taps->samples->pdata[0];
+    g_autofree char *name = sc_quote_variable(first->variable, "one texture");
+    const int line = first->line;
+    const bool can_be_filtered = first->type->base == SC_BASE_FLOAT && !first->texture->type->is_multisampled;
+    const bool has_one_channel = taps->channels != 0 && (taps->channels & (taps->channels - 1)) == 0;
     if (taps->taps < LEAST_TAPS || taps->is_scattered)
         return;
-    if (taps->is_filtered && taps->is_in_a_grid && taps->taps >= LEAST_SEPARABLE_TAPS &&
-        !taps->first->texture->reference)
+    if (taps->is_filtered && taps->is_in_a_grid && taps->taps >= LEAST_SEPARABLE_TAPS && !first->texture->reference)
         sc_cure_state(search, line, taps->share,
                       "%.0f samples of %s are a 2D filter; if its weights separate, as a box's and a Gaussian's do, "
                       "two 1D passes take about %.0f",
                       taps->taps, name, 2 * round(sqrt(taps->taps)));
-    else if (taps->is_filtered)
+    else if (taps->is_filtered && can_be_filtered && sc_samples_are_neighbours(taps->samples))
         sc_cure_state(search, line, taps->share,
-                      "%.0f samples of %s are only weighted and added; where two are neighbouring texels, one bilinear "
-                      "sample between them does both",
+                      "%.0f samples of %s are only weighted and added, and are of neighbouring texels; one bilinear "
+                      "sample between two does both",
                       taps->taps, name);
-    else if (taps->channels != 0 && (taps->channels & (taps->channels - 1)) == 0 && !taps->first->texture->reference &&
-             has_gather(search->graph))
+    else if (has_one_channel && !first->texture->reference && !first->texture->type->is_multisampled &&
+             has_gather(search->graph) && sc_samples_are_neighbours(taps->samples))
         sc_cure_state(search, line, taps->share,
-                      "%.0f samples of %s use one channel; where they are neighbouring texels, `textureGather` takes "
-                      "four at once",
+                      "%.0f samples of %s use one channel of neighbouring texels; `textureGather` takes "
+                      "a square of four at once",
                       taps->taps, name);
 }
 
@@ -129,8 +132,9 @@ void sc_find_texture_cures(ScCureSearch *search)
             continue;
         Taps *taps = &by_variable[value->variable->id];
         const ScLoop *loop = value->varies_with;
-        taps->is_filtered = (taps->is_filtered || !taps->first) && is_term_of_sum(value);
-        taps->first = taps->first ? taps->first : value;
+        taps->is_filtered = (taps->is_filtered || !taps->samples) && is_term_of_sum(value);
+        taps->samples = taps->samples ? taps->samples : g_ptr_array_new();
+        g_ptr_array_add(taps->samples, (void *)value);
         taps->taps += sc_cure_runs(search, value);
         taps->share += search->shares[value->id];
         taps->channels |= channels_used(value, 0);
@@ -138,7 +142,8 @@ void sc_find_texture_cures(ScCureSearch *search)
         taps->is_scattered |= is_scattered[value->texture->coordinate->id] || samples_other_detail(value);
     }
     for (guint i = 0; i < graph->variables->len; i++) {
-        if (by_variable[i].first)
+        if (by_variable[i].samples)
             cure_taps(search, &by_variable[i]);
+        g_clear_pointer(&by_variable[i].samples, g_ptr_array_unref);
     }
 }
