@@ -79,25 +79,11 @@ static bool is_overwritten(const ScValue *copy, GHashTable *writes)
     return false;
 }
 
-static GHashTable *list_writes(const ScGraph *graph)
-{
-    GHashTable *writes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    SC_EACH (ScValue, value, graph->values) {
-        if (value->op != SC_OP_STORE && value->op != SC_OP_ATOMIC && value->op != SC_OP_IMAGE_STORE &&
-            value->op != SC_OP_IMAGE_ATOMIC)
-            continue;
-        if (!g_hash_table_contains(writes, value->variable))
-            g_hash_table_insert(writes, (void *)value->variable, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(writes, value->variable), value);
-    }
-    return writes;
-}
-
 void sc_find_shared_as_cache(ScPass *pass)
 {
     if (pass->graph->stage != SC_STAGE_COMPUTE)
         return;
-    g_autoptr(GHashTable) writes = list_writes(pass->graph);
+    g_autoptr(GHashTable) writes = sc_list_writes(pass->graph);
     g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) copies = g_ptr_array_new();
     SC_EACH (ScValue, value, pass->graph->values) {

@@ -86,6 +86,12 @@ bool sc_value_is_float(const ScValue *value);
 bool sc_value_is_arithmetic(const ScValue *value);
 const ScLoop *sc_value_loop(const ScValue *value);
 
+/* Of a uniform or a push constant. */
+bool sc_value_is_uniform_load(const ScValue *value);
+
+/* Each variable or image that is written -> a GPtrArray of its stores and atomics. The caller frees it. */
+GHashTable *sc_list_writes(const ScGraph *graph);
+
 /* False in the arm of an `if` that a constant rules out. */
 bool sc_value_can_run(const ScValue *value);
 

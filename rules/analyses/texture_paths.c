@@ -51,11 +51,7 @@ static ScObservation *observe_image(ScPass *pass, const ScValue *load)
 
 void sc_find_read_only_image(ScPass *pass)
 {
-    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    SC_EACH (const ScValue, value, pass->graph->values) {
-        if (value->op == SC_OP_IMAGE_STORE || value->op == SC_OP_IMAGE_ATOMIC)
-            g_hash_table_add(written, (void *)value->variable);
-    }
+    g_autoptr(GHashTable) written = sc_list_writes(pass->graph);
     g_autoptr(GHashTable) by_image = g_hash_table_new(NULL, NULL);
     SC_EACH (const ScValue, value, pass->graph->values) {
         if (value->op != SC_OP_IMAGE_LOAD || !value->variable || value->texture->type->dimension == SC_DIM_SUBPASS ||

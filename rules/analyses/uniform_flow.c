@@ -4,17 +4,11 @@
 /* With more switches than this, a permutation for each combination is no cure. */
 enum { MAX_SWITCHES = 3, MAX_DEPTH = 4 };
 
-static bool is_uniform_load(const ScValue *value)
-{
-    return value->op == SC_OP_LOAD &&
-           (value->variable->kind == SC_VARIABLE_UNIFORM || value->variable->kind == SC_VARIABLE_PUSH_CONSTANT);
-}
-
 static const ScValue *tested_uniform(const ScValue *condition, int depth)
 {
     const ScValue *value = sc_value_whole(condition);
     if (value->op == SC_OP_LOAD)
-        return !value->varies_with && value->uniformity == SC_UNIFORM && is_uniform_load(value) ? value : NULL;
+        return !value->varies_with && value->uniformity == SC_UNIFORM && sc_value_is_uniform_load(value) ? value : NULL;
     if (depth == MAX_DEPTH || sc_op_class(value->op) != SC_CLASS_MATH || value->arg_count > 2)
         return NULL;
     if (value->arg_count == 2 && value->args[0]->uniformity != SC_CONSTANT && value->args[1]->uniformity != SC_CONSTANT)
@@ -109,10 +103,10 @@ static ScObservation *observe_index(ScPass *pass, const ScValue *load)
 
 void sc_find_uniform_index(ScPass *pass)
 {
-    g_autofree bool *reads_uniform = sc_find_dependents(pass->graph, is_uniform_load);
+    g_autofree bool *reads_uniform = sc_find_dependents(pass->graph, sc_value_is_uniform_load);
     g_autoptr(GHashTable) by_array = g_hash_table_new(NULL, NULL);
     SC_EACH (const ScValue, value, pass->graph->values) {
-        if (!is_uniform_load(value) || !sc_value_matters(value))
+        if (!sc_value_is_uniform_load(value) || !sc_value_matters(value))
             continue;
         bool is_dynamic = false, is_needed = false;
         for (int i = 0; i < value->path_length; i++) {

@@ -160,3 +160,23 @@ bool *sc_find_dependents(const ScGraph *graph, bool (*is_source)(const ScValue *
     }
     return depends;
 }
+
+bool sc_value_is_uniform_load(const ScValue *value)
+{
+    return value->op == SC_OP_LOAD &&
+           (value->variable->kind == SC_VARIABLE_UNIFORM || value->variable->kind == SC_VARIABLE_PUSH_CONSTANT);
+}
+
+GHashTable *sc_list_writes(const ScGraph *graph)
+{
+    GHashTable *writes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    SC_EACH (ScValue, value, graph->values) {
+        if (value->op != SC_OP_STORE && value->op != SC_OP_ATOMIC && value->op != SC_OP_IMAGE_STORE &&
+            value->op != SC_OP_IMAGE_ATOMIC)
+            continue;
+        if (!g_hash_table_contains(writes, value->variable))
+            g_hash_table_insert(writes, (void *)value->variable, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(writes, value->variable), value);
+    }
+    return writes;
+}

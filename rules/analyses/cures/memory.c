@@ -16,19 +16,13 @@ static const ScValue *run_time_index(const ScValue *load)
     return NULL;
 }
 
-static bool is_uniform_load(const ScValue *value)
-{
-    return value->op == SC_OP_LOAD &&
-           (value->variable->kind == SC_VARIABLE_UNIFORM || value->variable->kind == SC_VARIABLE_PUSH_CONSTANT);
-}
-
 double sc_memory_weight(const ScGraph *graph, const ScValue *value)
 {
     const double vectors = ceil(MAX(value->type->scalars, 1) / 4.0);
     if (is_stack_access(value) || value->op == SC_OP_STORE || value->op == SC_OP_ATOMIC ||
         value->op == SC_OP_IMAGE_LOAD || value->op == SC_OP_IMAGE_STORE || value->op == SC_OP_IMAGE_ATOMIC)
         return 1;
-    if (is_uniform_load(value))
+    if (sc_value_is_uniform_load(value))
         return run_time_index(value) ? vectors : 0;
     if (value->op != SC_OP_LOAD && value->op != SC_OP_ASSIGN)
         return 0;
@@ -52,18 +46,14 @@ static void cure_array(ScCureSearch *search, const ScValue *load, const char *na
         search->graph->stage == SC_STAGE_VERTEX)
         sc_cure_add(search, load, "each matrix of %s takes four loads; if they are affine, store three rows of each",
                     name);
-    else if (is_uniform_load(load) && index->uniformity == SC_UNIFORM && !index->varies_with)
+    else if (sc_value_is_uniform_load(load) && index->uniformity == SC_UNIFORM && !index->varies_with)
         sc_cure_add(search, load,
                     "a uniform chooses the element of %s; bind that element alone, and it stays in registers", name);
 }
 
 void sc_find_memory_cures(ScCureSearch *search)
 {
-    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    SC_EACH (const ScValue, value, search->graph->values) {
-        if (value->op == SC_OP_IMAGE_STORE || value->op == SC_OP_IMAGE_ATOMIC)
-            g_hash_table_add(written, (void *)value->variable);
-    }
+    g_autoptr(GHashTable) written = sc_list_writes(search->graph);
     SC_EACH (const ScValue, value, search->graph->values) {
         if (search->shares[value->id] == 0 || !value->variable)
             continue;
