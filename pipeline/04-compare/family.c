@@ -205,7 +205,7 @@ static GPtrArray *choose_members(const Family *family, ScPairSide side)
             g_hash_table_insert(places, g_strdup(key->str), GUINT_TO_POINTER(chosen->len));
             continue;
         }
-        const double rise = member->candidate->cycles - ((Member *)chosen->pdata[place - 1])->candidate->cycles;
+        const double rise = member->candidate->rank - ((Member *)chosen->pdata[place - 1])->candidate->rank;
         if (side == SC_BEFORE ? rise > 0 : rise < 0)
             chosen->pdata[place - 1] = member;
     }
@@ -251,8 +251,7 @@ static bool has_lost_value(const Family *family, const Member *member)
 
 static int cheapest_first(const void *left, const void *right)
 {
-    return SC_ORDER((*(const Member *const *)left)->candidate->cycles,
-                    (*(const Member *const *)right)->candidate->cycles);
+    return SC_ORDER((*(const Member *const *)left)->candidate->rank, (*(const Member *const *)right)->candidate->rank);
 }
 
 /* Where there were more, the cheapest old ones are left over. Where there are more now, the costliest new ones are

@@ -181,29 +181,73 @@ static void pair_by_input(GPtrArray *const sides[], GHashTable *renames)
     }
 }
 
-/* One trip of a run-time loop does not tell `n` trips from `4 * n`, so all are ranked at one value of their inputs. */
-static void rank_open_loops(ScCandidate *candidate)
+static double own_value(const ScLoopInput *input)
+{
+    return isfinite(input->high) ? input->high : RANKING_VALUE;
+}
+
+/* With the inputs that are not assumed at RANKING_VALUE. `values`, if given, has a ScLoopInput for each name, whose
+ * value holds instead. The result is never below the candidate's cycles. */
+static double cycles_at(const ScCandidate *candidate, GHashTable *values)
 {
     const ScResult *result = candidate->result;
-    bool is_open = false;
-    SC_EACH (const ScLoopCount, loop, result->loops)
-        is_open |= loop->kind == SC_TRIPS_RUN_TIME;
-    if (!is_open || candidate->is_settled)
-        return;
     g_autoptr(ScTripModel) model = sc_trip_model_new(result->loops);
     SC_EACH (const ScLoopCount, loop, result->loops) {
         SC_EACH (const ScLoopInput, input, loop->inputs) {
-            if (!sc_trip_model_is_set(model, input->name))
-                sc_trip_model_set(model, input->name, (ScInterval){RANKING_VALUE, RANKING_VALUE});
+            const double value = own_value(values ? g_hash_table_lookup(values, input->name) : input);
+            if (!sc_trip_model_is_set(model, input->name) || value != own_value(input))
+                sc_trip_model_set(model, input->name, (ScInterval){value, value});
         }
     }
     g_autofree ScTrips *trips = sc_trip_model_count(model);
+    const ScRuns runs = {trips, result->loops->len, 1};
+    double cycles = candidate->cycles;
     SC_EACH (const ScVariant, variant, result->variants) {
         for (guint i = 0; variant->by_trips && i < variant->by_trips->cycles->len; i++) {
             const char *unit = sc_figure_at(variant->by_trips->cycles, i)->name;
-            candidate->cycles = fmax(candidate->cycles, sc_cost_term_cycles(variant->by_trips, unit,
-                                                                            (ScRuns){trips, result->loops->len, 1}));
+            cycles = fmax(cycles, sc_cost_term_cycles(variant->by_trips, unit, runs));
         }
+    }
+    return cycles;
+}
+
+/* One trip of a run-time loop does not tell `n` trips from `4 * n`, so all are costed at one value of their inputs. */
+static void count_open_loops(ScCandidate *candidate)
+{
+    bool is_open = false;
+    SC_EACH (const ScLoopCount, loop, candidate->result->loops)
+        is_open |= loop->kind == SC_TRIPS_RUN_TIME;
+    if (is_open && !candidate->is_settled)
+        candidate->cycles = cycles_at(candidate, NULL);
+}
+
+/* Name -> the ScLoopInput that has the highest value. */
+static GHashTable *highest_inputs(const GPtrArray *candidates)
+{
+    GHashTable *highest = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH (const ScCandidate, candidate, candidates) {
+        SC_EACH (const ScLoopCount, loop, candidate->result->loops) {
+            SC_EACH (ScLoopInput, input, loop->inputs) {
+                const ScLoopInput *other = g_hash_table_lookup(highest, input->name);
+                if (!other || own_value(other) < own_value(input))
+                    g_hash_table_insert(highest, input->name, input);
+            }
+        }
+    }
+    return highest;
+}
+
+/* A lower assumption makes a shader no cheaper, so one side of a family is ranked at the highest that any of it has. */
+static void rank_alike(const GPtrArray *candidates)
+{
+    g_autoptr(GHashTable) highest = highest_inputs(candidates);
+    SC_EACH (ScCandidate, candidate, candidates) {
+        bool assumes_less = false;
+        SC_EACH (const ScLoopCount, loop, candidate->result->loops) {
+            SC_EACH (const ScLoopInput, input, loop->inputs)
+                assumes_less |= own_value(input) < own_value(g_hash_table_lookup(highest, input->name));
+        }
+        candidate->rank = assumes_less && !candidate->is_settled ? cycles_at(candidate, highest) : candidate->cycles;
     }
 }
 
@@ -211,7 +255,7 @@ void sc_pair_within_families(GPtrArray *const sides[SC_SIDE_COUNT], GHashTable *
 {
     for (ScPairSide side = 0; side < SC_SIDE_COUNT; side++) {
         SC_EACH (ScCandidate, candidate, sides[side])
-            rank_open_loops(candidate);
+            count_open_loops(candidate);
     }
     sc_find_families(sides, renames);
     GHashTable *families[SC_SIDE_COUNT] = {sc_lists_new(), sc_lists_new()};
@@ -225,8 +269,11 @@ void sc_pair_within_families(GPtrArray *const sides[SC_SIDE_COUNT], GHashTable *
     g_hash_table_iter_init(&old_families, families[SC_BEFORE]);
     for (void *key, *before; g_hash_table_iter_next(&old_families, &key, &before);) {
         GPtrArray *const family[SC_SIDE_COUNT] = {before, g_hash_table_lookup(families[SC_AFTER], key)};
-        if (family[SC_AFTER])
-            sc_pair_family(family);
+        if (!family[SC_AFTER])
+            continue;
+        rank_alike(family[SC_BEFORE]);
+        rank_alike(family[SC_AFTER]);
+        sc_pair_family(family);
     }
     g_hash_table_unref(families[SC_BEFORE]);
     g_hash_table_unref(families[SC_AFTER]);

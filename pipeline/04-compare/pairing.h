@@ -16,7 +16,8 @@ typedef enum { SC_BEFORE, SC_AFTER, SC_SIDE_COUNT } ScPairSide;
 /* One result while it is being paired. */
 typedef struct ScCandidate {
     const ScResult *result;
-    double cycles;               /* by which it is ranked; one with no cost is the costliest */
+    double cycles;               /* one with no cost is the costliest */
+    double rank;                 /* the same under the assumptions that its side of its family shares */
     struct ScCandidate *partner; /* of a new one: what it is compared with */
     bool is_taken;               /* of an old one: something is compared with it */
     bool is_settled;             /* it is paired, or needs no partner */

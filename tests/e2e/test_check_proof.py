@@ -18,7 +18,7 @@ from made_pull_requests import PullRequest, random_pull_request
 from repository import RepositoryCase
 
 PER_PROJECT = 20
-HARD_SPLITS = [832, 1748]  # the dearer part leaves the roots, or gains much other code
+HARD_SPLITS = [832, 1748, 3061]  # the dearer part leaves the roots, gains much other code, or alone has an assumption
 QUICK_SHARE = [seed for start in range(0, 80, PER_PROJECT) for seed in range(start, start + 5)] + HARD_SPLITS
 BROKEN_MALIOC = f'#!/bin/sh\ncase "$*" in *--version*|*--list*|*--info*) exec {STAND_IN} "$@";; esac\nexit 1\n'
 
