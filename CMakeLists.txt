@@ -30,7 +30,7 @@ include(cmake/Layers.cmake)
 file(GLOB_RECURSE code CONFIGURE_DEPENDS base/*.[ch] include/*.h parsers/*.[ch] rules/*.[ch] pipeline/*.[ch])
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      rules/*.yml parsers/*.yml parsers/*.tsv parsers/*.glsl pipeline/*.yml pipeline/*.html pipeline/*.css pipeline/*.js
-     pipeline/*.py)
+     pipeline/*.mjs pipeline/*.py)
 
 sc_list_files(commands pipeline/cli/cmd_)
 sc_list_files(formats pipeline/10-report/format_)

@@ -19,6 +19,7 @@ SC_DEFINE_RECORD(ScPreset,
     SC_BOOL(ScPreset, is_automatic, SC_PLAIN),
     SC_BOOL(ScPreset, reads_includes, SC_PLAIN),
     SC_TEXTS(ScPreset, libraries, SC_PLAIN),
+    SC_TEXT(ScPreset, absorbs, SC_PLAIN),
     SC_RECORD(ScPreset, settings, ScShaderSet, SC_PLAIN),
     SC_ENUM(ScPreset, language, sc_language_words, SC_PLAIN),
     SC_MAP(ScPreset, stage_names, SC_PLAIN),
@@ -32,7 +33,11 @@ SC_DEFINE_RECORD(ScPreset,
     SC_TEXT(ScPreset, footer, SC_PLAIN),
     SC_RECORD(ScPreset, mode_section, ScTextRule, SC_PLAIN),
     SC_RECORD(ScPreset, switch_section, ScTextRule, SC_PLAIN),
-    SC_RECORD(ScPreset, tested_switch, ScTextRule, SC_PLAIN));
+    SC_RECORD(ScPreset, tested_switch, ScTextRule, SC_PLAIN),
+    SC_TEXT(ScPreset, scripts, SC_PLAIN),
+    SC_TEXTS(ScPreset, find_tools, SC_PLAIN),
+    SC_TEXT(ScPreset, needs, SC_PLAIN),
+    SC_TEXTS(ScPreset, nearest_files, SC_PLAIN));
 // clang-format on
 
 /* By default a byte 0x85, which many UTF-8 characters have, would end a line. */

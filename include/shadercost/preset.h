@@ -26,6 +26,7 @@ typedef struct {
     bool is_automatic;     /* such a file is read with it instead. It sets no more than `stage` and `default_version` */
     bool reads_includes;   /* `sign`, `whole` and `skips` see the text of a file's includes, before its own */
     GPtrArray *libraries;  /* files that shaders include, whose folder `init` looks for */
+    char *absorbs;         /* a preset whose files this one takes too, so that `init` does not write both */
 
     /* How they are read. */
     ScShaderSet *settings; /* defaults for the entry that names it; NULL if it only gives advice */
@@ -42,6 +43,13 @@ typedef struct {
     ScTextRule *mode_section;   /* its group has lines `NAME = #define A`, each a permutation */
     ScTextRule *switch_section; /* its group has lines `MACRO = true` or `false`, each a default that can be flipped */
     ScTextRule *tested_switch; /* in a file with neither section, its group is a macro that is off and can be flipped */
+
+    /* For a `prepare` command that runs scripts of the preset's own. They write their whole message, and exit with 1
+     * for a compile error, with 3 for a shader that is unsupported, and otherwise have failed. */
+    char *scripts;            /* a folder of embedded files; a command has a copy of it in `{scripts}` */
+    GPtrArray *find_tools;    /* a command that runs once, in the config's folder. What it prints is `{tools}` */
+    char *needs;              /* what to install if that fails */
+    GPtrArray *nearest_files; /* the nearest file of each name at or above the root is a dependency */
 } ScPreset;
 SC_DECLARE_RECORD(ScPreset)
 
@@ -51,7 +59,8 @@ const GPtrArray *sc_presets(void);
 /* NULL if `name` is, or if no preset with settings has it. */
 const ScPreset *sc_preset_find(const char *name);
 
-/* Names the preset in the set, and gives the set whichever of its settings it lacks. */
+/* Names the preset in the set, and gives the set whichever of its settings it lacks. Its `defines` stay apart, as each
+ * permutation gets those that it does not mention. */
 bool sc_preset_apply(const char *name, ScShaderSet *set, GError **error);
 
 bool sc_preset_has_extension(const ScPreset *preset, const char *path);

@@ -8,6 +8,5 @@ settings:
   prepare: [naga, --input-kind, wgsl, --generate-debug-symbols, "{input}", "{output}.spv"]
 whole: '@\s*(vertex|fragment|compute)\b'
 skips:
-  - find: '^[ \t]*(#(import|if|define_import_path)|import\b)|#\{|@if\b'
-    reason: "naga does not read this WGSL's imports and conditions; for Bevy, capture a frame in RenderDoc with
-      WGPU_BACKEND=vulkan, and run `shadercost frame CAPTURE.rdc --output DIR`"
+  - find: '#|::|@if\b'
+    reason: "naga does not read this WGSL's imports and conditions; for Bevy's, use `preset: bevy`"

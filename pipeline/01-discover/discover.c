@@ -1,7 +1,7 @@
 /* Walks each entry of the config's `shaders` and gathers the plan. */
 #include "base/files/files.h"
 #include "base/platform/threads.h"
-#include "pipeline/01-discover/finder.h"
+#include "pipeline/01-discover/scripts.h"
 
 enum { FILES_PER_THREAD = 64, MAX_INPUTS = 1000000 };
 
@@ -17,6 +17,8 @@ static void finder_clear(ScFinder *finder)
 {
     g_free(finder->root);
     g_free(finder->folder);
+    g_free(finder->tools);
+    g_free(finder->missing_tools);
     g_ptr_array_unref(finder->search);
     g_ptr_array_unref(finder->prelude);
     g_ptr_array_unref(finder->macros);
@@ -119,6 +121,8 @@ static bool walk_set(ScFinder *finder, const GPtrArray *paths, ScPlan *plan, GEr
     if ((double)candidates->len * permutations + plan->inputs->len > MAX_INPUTS)
         return sc_fail(error, "%s: %u files in %u permutations are more than the limit of %d in one sweep",
                        sc_place(finder->set, "permutations"), candidates->len, permutations, MAX_INPUTS);
+    if (candidates->len > 0 && sc_finder_runs_scripts(finder))
+        sc_scripts_find_tools(finder);
     const guint worthwhile =
         finder->set->prepare ? candidates->len : MIN(candidates->len / FILES_PER_THREAD + 1, g_get_num_processors());
     sc_parallel_each(candidates, MIN(sc_config_jobs(finder->config), worthwhile), read_candidate, finder);

@@ -38,6 +38,8 @@ typedef struct {
     GPtrArray *choices;          /* ScChoice */
     GPtrArray *constants;        /* ScChoice: the values of the specialization constants, as "ID=VALUE" */
     GPtrArray *depends;          /* absolute paths of what `prepare` reads besides its input */
+    char *tools;                 /* what the preset's `find_tools` printed */
+    char *missing_tools;         /* or why it failed */
     bool is_whole;               /* no paths narrow it down */
     GHashTable *assumption_uses; /* the note to give if a setting has no effect -> whether some shader uses it */
     ScMutex lock;

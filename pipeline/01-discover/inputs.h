@@ -47,6 +47,9 @@ void sc_file_renumber(const ScFile *file, ScCompileInput *input);
 /* Whether the preset takes this comment-free text. If not, the file is skipped or passed over. */
 bool sc_file_suits_preset(ScFile *file, const char *words);
 
+/* The permutations that its preset finds in comment-free text. NULL, with the file refused, if there are too many. */
+GPtrArray *sc_file_declared_choices(const ScFile *file, const ScCompileInput *base, const char *words);
+
 /* Expands HLSL into `input`, and returns the entry points to cost. With none, the file is skipped or refused. */
 GPtrArray *sc_file_outline_hlsl(ScFile *file, ScCompileInput *input, const ScScanned *text);
 

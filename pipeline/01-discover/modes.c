@@ -114,7 +114,7 @@ GPtrArray *sc_declared_choices(const ScFinder *finder, const ScPreset *preset, c
         g_ptr_array_extend_and_steal(declared, tested_switches(preset->tested_switch, words));
     g_autoptr(GPtrArray) switches = g_ptr_array_new();
     SC_EACH (ScEntry, option, declared) {
-        if (!is_configured(finder->set, option->name))
+        if (!is_configured(finder->set, option->name) && !sc_entry_find(preset->settings->defines, option->name))
             g_ptr_array_add(switches, option);
     }
     const guint flips = finder->set->variants->len > 0 ? 0 : switches->len;

@@ -277,6 +277,14 @@ static int line_named(const char *text, const char *name, const char **where)
     return SC_UNKNOWN;
 }
 
+/* A message is shown after its place and severity, so its text need not start with them. */
+static void drop_stated_place(ScMessage *message)
+{
+    g_autofree char *start = g_strdup_printf("%s:%d: error: ", message->path, message->line);
+    if (g_str_has_prefix(message->text, start))
+        memmove(message->text, message->text + strlen(start), strlen(message->text) - strlen(start) + 1);
+}
+
 void sc_input_trace_refusal(ScCompileInput *input)
 {
     SC_EACH (ScMessage, message, input->refusal->messages) {
@@ -299,6 +307,7 @@ void sc_input_trace_refusal(ScCompileInput *input)
         const int line = first ? SC_UNKNOWN : line_named(from, base_name, &first);
         if (line > 0 && (first == message->text || !strchr("/\\", first[-1])))
             message->line = line;
+        drop_stated_place(message);
     }
 }
 

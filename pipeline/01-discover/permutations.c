@@ -105,6 +105,12 @@ static ScChoice *choice_of(const ScShaderSet *set, const GPtrArray *axes, GHashT
         if (!g_hash_table_contains(chosen, define->name))
             g_ptr_array_add(choice->defines, g_strjoin("=", define->name, value ? value : "1", NULL));
     }
+    const ScPreset *preset = sc_preset_find(set->preset);
+    for (guint i = 0; preset && i < preset->settings->defines->len; i++) {
+        const ScEntry *define = preset->settings->defines->pdata[i];
+        if (!g_hash_table_contains(chosen, define->name) && !sc_entry_find(set->defines, define->name))
+            g_ptr_array_add(choice->defines, g_strjoin("=", define->name, define->values->pdata[0], NULL));
+    }
     return choice;
 }
 

@@ -3,9 +3,52 @@
 #include "base/files/files.h"
 #include "base/platform/process.h"
 #include "pipeline/01-discover/named_paths.h"
+#include "pipeline/01-discover/scripts.h"
 
 #define OUTPUT_NAME "shadercost-output"
 enum { MAX_QUOTED = 2000 };
+
+/* What the cache keeps of one run. */
+typedef struct {
+    GBytes *code;
+    char *refusal; /* the reason, if there is no code */
+    ScStatus status;
+} Prepared;
+SC_DECLARE_RECORD(Prepared)
+SC_DEFINE_RECORD(Prepared, SC_BYTES(Prepared, code), SC_TEXT(Prepared, refusal, SC_PLAIN),
+                 SC_ENUM(Prepared, status, sc_status_words, SC_PLAIN));
+
+/* Adds the files that `depends` matches, with its globs taken from `top`. */
+static bool depend_on_matches(ScFinder *finder, const char *top, GError **error)
+{
+    SC_EACH (const char, glob, finder->set->prepare->depends) {
+        g_autofree char *fixed = g_strndup(glob, strcspn(glob, "*?[{"));
+        g_autofree char *above = g_path_get_dirname(fixed);
+        g_autofree char *folder = sc_path_absolute(above, top);
+        g_autoptr(GPtrArray) files = sc_tree_list(finder->tree, folder, error);
+        if (!files)
+            return false;
+        SC_EACH (const char, path, files) {
+            g_autofree char *below = sc_path_relative(path, top);
+            if (sc_glob_match(glob, below))
+                sc_texts_add(finder->depends, path);
+        }
+    }
+    return true;
+}
+
+static void depend_on_nearest(ScFinder *finder, const char *name)
+{
+    for (g_autofree char *folder = g_strdup(finder->folder); !sc_path_is_root(folder);) {
+        g_autofree char *path = sc_path_join(folder, name);
+        if (sc_tree_has_file(finder->tree, path)) {
+            sc_texts_add(finder->depends, path);
+            return;
+        }
+        g_autofree char *parent = g_path_get_dirname(folder);
+        sc_set_text(&folder, parent);
+    }
+}
 
 /* A script that the command names is a dependency too. */
 bool sc_prepare_find_depends(ScFinder *finder, GError **error)
@@ -16,19 +59,16 @@ bool sc_prepare_find_depends(ScFinder *finder, GError **error)
         if (!g_path_is_absolute(word) && sc_tree_has_file(finder->tree, path))
             sc_texts_add(finder->depends, path);
     }
-    SC_EACH (const char, glob, prepare->depends) {
-        g_autofree char *fixed = g_strndup(glob, strcspn(glob, "*?[{"));
-        g_autofree char *above = g_path_get_dirname(fixed);
-        g_autofree char *folder = sc_config_resolve(finder->config, above);
-        g_autoptr(GPtrArray) files = sc_tree_list(finder->tree, folder, error);
-        if (!files)
+    if (!depend_on_matches(finder, finder->config->folder, error))
+        return false;
+    /* A preset cannot know that the root or an include folder lies outside the config's. */
+    for (guint i = 0; finder->preset && i < finder->search->len; i++) {
+        const char *folder = finder->search->pdata[i];
+        if (!sc_path_is_within(folder, finder->config->folder) && !depend_on_matches(finder, folder, error))
             return false;
-        SC_EACH (const char, path, files) {
-            g_autofree char *below = sc_path_relative(path, finder->config->folder);
-            if (sc_glob_match(glob, below))
-                sc_texts_add(finder->depends, path);
-        }
     }
+    for (guint i = 0; finder->preset && i < finder->preset->nearest_files->len; i++)
+        depend_on_nearest(finder, finder->preset->nearest_files->pdata[i]);
     return sc_named_paths_find_depends(finder, error);
 }
 
@@ -61,6 +101,10 @@ static GPtrArray *command_for(const ScFinder *finder, const ScCompileInput *inpu
                 g_ptr_array_add(argv, g_strdup(flags->values->pdata[i]));
             continue;
         }
+        if (finder->tools && strcmp(word, "{tools}") == 0) {
+            g_ptr_array_add(argv, g_strdup(finder->tools));
+            continue;
+        }
         if (strcmp(word, "{include_dirs}") == 0) {
             SC_EACH (const char, folder, finder->search) {
                 g_ptr_array_add(argv, g_strdup("-I"));
@@ -69,6 +113,8 @@ static GPtrArray *command_for(const ScFinder *finder, const ScCompileInput *inpu
             continue;
         }
         GString *filled = g_string_new(word);
+        if (finder->tools && scratch)
+            sc_scripts_fill(filled, scratch);
         for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
             g_string_replace(filled, fields[i][0], fields[i][1], 0);
         g_ptr_array_add(argv, g_string_free(filled, FALSE));
@@ -120,11 +166,16 @@ static char *without_colours(const char *text)
     return g_regex_replace_literal(colour, text, -1, 0, "", 0, NULL);
 }
 
-static void refuse_for_exit(ScCompileInput *input, const char *program, const ScExited *exited)
+static void refuse_for_exit(const ScFinder *finder, ScCompileInput *input, const ScExited *exited)
 {
+    const char *program = finder->set->prepare->command->pdata[0];
     g_autofree char *said = g_strdup_printf("%.*s%.*s", MAX_QUOTED, exited->err->str, MAX_QUOTED, exited->out->str);
     g_autofree char *plain = without_colours(said);
     g_autofree char *words = g_strstrip(g_utf8_make_valid(plain, -1));
+    if (finder->tools && !exited->failure) {
+        sc_input_refuse(input, sc_scripts_status(exited->status), input->shader, SC_UNKNOWN, words);
+        return;
+    }
     g_autofree char *reason = exited->failure ? g_strdup_printf("the `prepare` command %s %s", program, exited->failure)
                                               : g_strdup_printf("the `prepare` command %s exited with status %d: %s",
                                                                 program, exited->status, words);
@@ -158,7 +209,8 @@ static char *output_in(const char *folder, const ScPrepare *prepare)
 static GBytes *run(const ScFinder *finder, const GPtrArray *files, ScCompileInput *input, GError **error)
 {
     g_autoptr(ScScratch) scratch = sc_scratch_new(error);
-    if (!scratch || !copy_files(finder, files, scratch, error))
+    if (!scratch || !copy_files(finder, files, scratch, error) ||
+        (finder->tools && !sc_scripts_write(finder->preset, scratch, error)))
         return NULL;
     g_autofree char *folder = sc_path_in_scratch(finder->config->folder, scratch);
     g_mkdir_with_parents(folder, 0700);
@@ -170,7 +222,7 @@ static GBytes *run(const ScFinder *finder, const GPtrArray *files, ScCompileInpu
                                    .output_limit = SC_MAX_FILE_BYTES};
     g_autoptr(ScExited) exited = sc_process_run(&command, error);
     if (exited && exited->status != 0)
-        refuse_for_exit(input, finder->set->prepare->command->pdata[0], exited);
+        refuse_for_exit(finder, input, exited);
     if (!exited || exited->status != 0)
         return NULL;
 
@@ -198,17 +250,28 @@ GBytes *sc_prepare(const ScFinder *finder, ScCompileInput *input)
         g_ptr_array_add(files, g_strdup(dependency));
         g_ptr_array_add(input->files, sc_path_relative(dependency, finder->config->folder));
     }
+    if (finder->missing_tools) {
+        sc_input_refuse(input, SC_STATUS_FAILED, input->shader, SC_UNKNOWN, finder->missing_tools);
+        return NULL;
+    }
     ScCacheKey key;
     const bool is_cached = find_key(finder, input, files, &key);
-    g_autoptr(ScSource) output = is_cached ? sc_cache_get(finder->cache, &key, &ScSource_type) : NULL;
-    if (!output) {
-        g_autoptr(GError) error = NULL;
-        output = SC_NEW(ScSource);
-        output->code = run(finder, files, input, &error);
-        if (error)
-            sc_input_refuse(input, SC_STATUS_FAILED, input->shader, SC_UNKNOWN, error->message);
-        else if (output->code && is_cached)
-            sc_cache_put(finder->cache, &key, output);
+    g_autoptr(Prepared) output = is_cached ? sc_cache_get(finder->cache, &key, &Prepared_type) : NULL;
+    if (output && output->refusal)
+        sc_input_refuse(input, output->status, input->shader, SC_UNKNOWN, output->refusal);
+    if (output)
+        return output->refusal ? NULL : g_steal_pointer(&output->code);
+    g_autoptr(GError) error = NULL;
+    output = SC_NEW(Prepared);
+    output->code = run(finder, files, input, &error);
+    if (error)
+        sc_input_refuse(input, SC_STATUS_FAILED, input->shader, SC_UNKNOWN, error->message);
+    /* Only a preset's scripts tell a fault of the shader from one of the machine, which may be mended. */
+    if (finder->tools && input->refusal && input->refusal->status != SC_STATUS_FAILED) {
+        output->refusal = g_strdup(input->refusal->reason);
+        output->status = input->refusal->status;
     }
+    if (is_cached && (output->code || output->refusal))
+        sc_cache_put(finder->cache, &key, output);
     return g_steal_pointer(&output->code);
 }

@@ -2,6 +2,7 @@
 #include "parsers/source/sniff.h"
 #include "parsers/source/switches.h"
 #include "pipeline/01-discover/inputs.h"
+#include "pipeline/01-discover/scripts.h"
 
 bool sc_finder_prepares_each_entry(const ScFinder *finder)
 {
@@ -31,22 +32,34 @@ static ScSwitches *switches_of(const ScFinder *finder, const ScCompileInput *inp
     return sc_switches_new(all->str);
 }
 
+/* Nobody said that a switch is ever flipped alone. */
+static void excuse_error(ScCompileInput *input, const ScChoice *choice)
+{
+    if (input->refusal->status != SC_STATUS_ERROR)
+        return;
+    g_autoptr(ScResult) error = g_steal_pointer(&input->refusal);
+    g_autofree char *reason = g_strdup_printf(
+        "it does not compile with %s alone; list the sets that ship in `variants` (%s)", choice->label, error->reason);
+    sc_input_refuse(input, SC_STATUS_UNSUPPORTED, NULL, SC_UNKNOWN, reason);
+}
+
 /* `entry_point` may be NULL. */
-static void add_outputs(ScFile *file, const ScCompileInput *base, const char *entry_point)
+static void add_outputs(ScFile *file, const GPtrArray *choices, const ScCompileInput *base, const char *entry_point)
 {
     g_autoptr(GPtrArray) plain = sc_records_new();
     g_ptr_array_add(plain, SC_NEW(ScChoice));
     ((ScChoice *)plain->pdata[0])->label = g_strdup("");
     ScFile output_file = {file->finder, file->path, file->plan, .choices = plain};
     g_autoptr(ScSwitches) switches = NULL;
-    SC_EACH (const ScChoice, choice, file->choices) {
+    SC_EACH (const ScChoice, choice, choices) {
         g_autoptr(ScCompileInput) input = sc_input_branch(base);
         input->is_generated = true;
         input->source->entry_point = g_strdup(entry_point);
         sc_input_add_label(input, "", choice->label);
         SC_EACH (const char, define, choice->defines)
             sc_texts_add(input->source->defines, define);
-        if (!switches && sc_has_switch(choice->defines))
+        /* A preset's scripts read true and false themselves. */
+        if (!switches && sc_has_switch(choice->defines) && !sc_finder_runs_scripts(file->finder))
             switches = switches_of(file->finder, base);
         g_autoptr(ScSwitchFault) fault = switches ? sc_switches_spell(switches, input->source->defines, NULL) : NULL;
         if (fault)
@@ -56,6 +69,8 @@ static void add_outputs(ScFile *file, const ScCompileInput *base, const char *en
         if (output) {
             sc_file_add_content(&output_file, input, output);
         } else {
+            if (choice->is_tentative)
+                excuse_error(input, choice);
             sc_input_trace_refusal(input);
             sc_file_add_permutations(&output_file, input, NULL);
         }
@@ -90,12 +105,17 @@ void sc_file_add_prepared(ScFile *file, const ScCompileInput *base, GBytes *byte
     g_autofree char *words = text ? sc_source_blank_comments(text) : NULL;
     if (words && !sc_file_suits_preset(file, words))
         return;
+    g_autoptr(GPtrArray) choices = words && file->preset->tested_switch && sc_finder_runs_scripts(file->finder)
+                                       ? sc_file_declared_choices(file, base, words)
+                                       : g_ptr_array_ref((GPtrArray *)file->choices);
+    if (!choices)
+        return;
     g_autoptr(ScCompileInput) whole = sc_input_branch(base);
     g_autoptr(GPtrArray) entries = entries_to_prepare(file, whole, text);
     SC_EACH (const ScEntry, entry, entries) {
         g_autoptr(ScCompileInput) input = sc_input_branch(whole);
         input->source->stage = sc_stage_of_word(entry->values->pdata[0]);
         sc_input_add_label(input, "entry=", entries->len > 1 ? entry->name : "");
-        add_outputs(file, input, entry->name);
+        add_outputs(file, choices, input, entry->name);
     }
 }

@@ -85,6 +85,19 @@ static void keep_apart(const ScConfig *config, ScShaderSet *set, const GPtrArray
     sc_texts_make_set(set->include);
 }
 
+/* `groups` has the files of each preset. */
+static void absorb_groups(GHashTable *groups)
+{
+    SC_EACH (const ScPreset, preset, sc_presets()) {
+        const ScPreset *other = sc_preset_find(preset->absorbs);
+        GPtrArray *files = g_hash_table_lookup(groups, preset);
+        if (other && files && g_hash_table_contains(groups, other)) {
+            g_ptr_array_extend(files, g_hash_table_lookup(groups, other), NULL, NULL);
+            g_hash_table_remove(groups, other);
+        }
+    }
+}
+
 GPtrArray *sc_survey_tree(const ScConfig *config, guint *count, GError **error)
 {
     g_autoptr(ScTree) tree = sc_tree_new();
@@ -102,6 +115,7 @@ GPtrArray *sc_survey_tree(const ScConfig *config, guint *count, GError **error)
             g_hash_table_insert(groups, (void *)preset, g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(groups, preset), path);
     }
+    absorb_groups(groups);
     g_autoptr(GPtrArray) sets = sc_records_new();
     g_autoptr(GPtrArray) plain = sc_texts_new();
     g_ptr_array_add(sets, SC_NEW(ScShaderSet));

@@ -312,20 +312,27 @@ bool sc_file_suits_preset(ScFile *file, const char *words)
     return true;
 }
 
+GPtrArray *sc_file_declared_choices(const ScFile *file, const ScCompileInput *base, const char *words)
+{
+    GPtrArray *choices = sc_declared_choices(file->finder, file->preset, words);
+    if (!choices) {
+        sc_file_add_refused(
+            file, base, SC_STATUS_ERROR, SC_UNKNOWN,
+            "it declares more than the limit of " G_STRINGIFY(SC_MAX_SWITCHES) " specializations or " G_STRINGIFY(
+                SC_MAX_PERMUTATIONS) " permutations");
+    }
+    return choices;
+}
+
 static void add_by_preset(ScFile *file, const ScCompileInput *base, const ScScanned *text, GBytes *bytes)
 {
     g_autofree char *words = sc_source_blank_comments(text->text);
     g_autofree char *all_words = file->preset->reads_includes ? sc_finder_all_words(file->finder, file->path) : NULL;
     if (!sc_file_suits_preset(file, all_words ? all_words : words))
         return;
-    g_autoptr(GPtrArray) choices = sc_declared_choices(file->finder, file->preset, words);
-    if (!choices) {
-        sc_file_add_refused(
-            file, base, SC_STATUS_ERROR, SC_UNKNOWN,
-            "it declares more than the limit of " G_STRINGIFY(SC_MAX_SWITCHES) " specializations or " G_STRINGIFY(
-                SC_MAX_PERMUTATIONS) " permutations");
+    g_autoptr(GPtrArray) choices = sc_file_declared_choices(file, base, words);
+    if (!choices)
         return;
-    }
     g_autofree char *rewritten = sc_preset_rewrite(file->preset, text->text);
     g_autoptr(ScScanned) scanned = scan_like(text, rewritten, text->first_line);
     g_autoptr(ScCompileInput) input = sc_input_branch(base);

@@ -276,8 +276,9 @@ class Engines(Case):
     def test_wgsl_with_imports_is_counted_with_the_way_to_cost_it(self) -> None:
         self.write("a.wgsl", "#import lights::sun\n@fragment fn main() {}\n")
         self.write("b.wesl", "import lights::sun;\n@fragment fn main() {}\n")
+        self.write("c.wesl", "@fragment fn main() { lights::sun(); }\n")
         for flags in ((), ("--preset", "naga")):
-            self.assertEqual(self.sc("run", *flags, status=2).stderr.count("`shadercost frame CAPTURE.rdc"), 2)
+            self.assertEqual(self.sc("run", *flags, status=2).stderr.count("`preset: bevy`"), 3)
 
     def test_hlsl_may_swizzle_a_whole_number(self) -> None:
         self.write("a.hlsl", "float4 main(float4 v0 : A) : SV_Target { return v0.xxxx + 1.xxxx * 0.5.xxxx; }\n")
