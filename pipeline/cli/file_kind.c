@@ -6,18 +6,19 @@
 
 enum { START_BYTES = 65536 };
 
-#define RESULTS "\\s*+\\{\\s*+\"format\": ?\\d"
-#define RESULTS_WITH_SORTED_KEYS "\\s*+\\{\\s*+\"captures\": ?\\["
+/* A formatter may have put the keys in any order. */
+#define RESULTS                                                                                                        \
+    "\\s*+\\{\\s*+\"(format|compiler|root|fail_on|settings|results|skipped|findings|captures|check|changes)\":"
 
 /* As this release writes a sweep that is no shard and was compared with no baseline. */
-#define PLAIN_SWEEP RESULTS "(?s:(?!\"(settings|shard|skipped)\":).)*?\"sketch\": \"[^\"]*\", \"command\":"
+#define PLAIN_SWEEP "\\{\\s*+\"format\":(?s:(?!\"(settings|shard|skipped)\":).)*?\"sketch\": \"[^\"]*\", \"command\":"
 
 /* The first that matches the start of a file tells its kind. Reports come early, as they may quote any input. */
 static const struct {
     const char *pattern;
     ScContentKind kind;
 } starts[] = {
-    {RESULTS "|" RESULTS_WITH_SORTED_KEYS, SC_KIND_RESULTS},
+    {RESULTS, SC_KIND_RESULTS},
     {"<[!?]|\\{\"\\$schema\"|### \\S+ shadercost|diff --git |--- |shader,permutation,stage,core,|capture,core,metric,",
      SC_KIND_OTHER},
     {"\\s*+(#(version|extension|include|pragma|define|if)|//|/\\*|\\w+ \\w+ ?\\(.*\\)\\s*{|"
