@@ -12,10 +12,12 @@ enum { BUSY_MS = 20000, FLUSH_US = 250000, REFRESH_S = 3600, OPEN_TRIES = 50 };
 /* SQLite refuses a value of twice this. */
 #define MAX_ENTRY_BYTES (470 * SC_MIB)
 
+static const char select_entry[] = "SELECT used, key, sum, value FROM entries WHERE id = ?";
+
 /* The row id is the start of the key, which makes a look-up one walk down one tree. In `key`, that of the entry's
  * origin may follow its own. */
 static const char schema[] =
-    "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
+    "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
     "CREATE TABLE IF NOT EXISTS entries (id INTEGER PRIMARY KEY, used INTEGER, key BLOB, sum INTEGER, value BLOB)";
 
 typedef struct {
@@ -24,12 +26,19 @@ typedef struct {
     GBytes *value; /* NULL if the entry was only used */
 } Pending;
 
+/* A connection for look-ups. Each thread has one to itself while it looks. */
+typedef struct {
+    sqlite3 *database;
+    sqlite3_stmt *select;
+    bool is_of_rebuilt; /* it was opened after a damaged file was replaced */
+} Reader;
+
 struct ScCache {
     ScMutex lock;
     char *path;
     size_t limit;
-    sqlite3 *database; /* NULL once it has been given up */
-    sqlite3_stmt *select;
+    sqlite3 *database; /* for writing; NULL once the cache has been given up */
+    GPtrArray *idle_readers;
     GArray *pending;
     gint64 flushed_at;
     bool has_grown;
@@ -74,20 +83,10 @@ static sqlite3_int64 row_of(const ScCacheKey *key)
     return GINT64_FROM_BE(row);
 }
 
-/* FNV-1a, a word at a time, with the high half folded back in. SQLite does not notice a flipped byte inside a value. */
-static sqlite3_int64 sum_of(const uint8_t *data, size_t length)
+/* SQLite does not notice a flipped byte inside a value. */
+static sqlite3_int64 sum_of(GBytes *value)
 {
-    uint64_t sum = 0xcbf29ce484222325U ^ length;
-    for (size_t at = 0; at < length; at += sizeof sum) {
-        uint64_t word = 0;
-        if (length - at >= sizeof word)
-            memcpy(&word, data + at, sizeof word);
-        else
-            memcpy(&word, data + at, length - at);
-        sum = (sum ^ word) * 0x100000001b3U;
-        sum ^= sum >> 32;
-    }
-    return (sqlite3_int64)(sum & INT64_MAX);
+    return (sqlite3_int64)(sc_packed_hash(value) & INT64_MAX);
 }
 
 static sqlite3_int64 now_s(void)
@@ -100,9 +99,29 @@ static int execute(const ScCache *cache, const char *sql)
     return sqlite3_exec(cache->database, sql, NULL, NULL, NULL);
 }
 
+static void reader_close(void *data)
+{
+    Reader *reader = data;
+    sqlite3_finalize(reader->select);
+    sqlite3_close_v2(reader->database);
+    g_free(reader);
+}
+
+/* Sets `*opened` whatever the status. */
+static int reader_open(const char *path, Reader **opened)
+{
+    Reader *reader = *opened = g_new0(Reader, 1);
+    const int status = sqlite3_open_v2(path, &reader->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    if (status != SQLITE_OK)
+        return status;
+    sqlite3_busy_timeout(reader->database, BUSY_MS);
+    sqlite3_exec(reader->database, "PRAGMA cache_size = -500", NULL, NULL, NULL);
+    return sqlite3_prepare_v2(reader->database, select_entry, -1, &reader->select, NULL);
+}
+
 static void disconnect(ScCache *cache)
 {
-    g_clear_pointer(&cache->select, sqlite3_finalize);
+    g_ptr_array_set_size(cache->idle_readers, 0);
     g_clear_pointer(&cache->database, sqlite3_close_v2);
 }
 
@@ -113,11 +132,10 @@ static int connect_once(ScCache *cache)
                                  SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL);
     if (status == SQLITE_OK) {
         sqlite3_busy_timeout(cache->database, BUSY_MS);
-        status = sqlite3_prepare_v2(cache->database, "SELECT used, key, sum, value FROM entries WHERE id = ?", -1,
-                                    &cache->select, NULL);
+        status = execute(cache, select_entry); /* which fails if there is no such table */
     }
     if (status == SQLITE_OK)
-        return execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -2000");
+        return execute(cache, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
     status = cache->database && status == SQLITE_ERROR ? execute(cache, schema) : status;
     return status == SQLITE_OK ? SQLITE_SCHEMA : status;
 }
@@ -167,10 +185,13 @@ ScCache *sc_cache_open(const char *folder, size_t limit_bytes)
         sc_note("%s: %s; going on without the cache", folder, g_strerror(errno));
         return NULL;
     }
+    /* SQLite's count of its memory puts every thread's allocations behind one lock. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     ScCache *cache = g_new0(ScCache, 1);
     sc_mutex_init(&cache->lock);
     cache->path = sc_cache_path(folder);
     cache->limit = limit_bytes;
+    cache->idle_readers = g_ptr_array_new_with_free_func(reader_close);
     cache->pending = g_array_new(FALSE, FALSE, sizeof(Pending));
     g_array_set_clear_func(cache->pending, pending_clear);
     const int status = connect_to(cache);
@@ -179,40 +200,75 @@ ScCache *sc_cache_open(const char *folder, size_t limit_bytes)
     return cache;
 }
 
-static GBytes *read_row(ScCache *cache, const ScCacheKey *key)
+static void note_use(ScCache *cache, const ScCacheKey *key)
 {
-    sqlite3_stmt *row = cache->select;
+    const Pending use = {.keys = {*key}};
+    SC_HOLD(&cache->lock);
+    g_array_append_val(cache->pending, use);
+}
+
+static GBytes *read_row(ScCache *cache, sqlite3_stmt *row, const ScCacheKey *key)
+{
     const ScCacheKey *keys = sqlite3_column_blob(row, 1);
     const size_t key_count = (size_t)sqlite3_column_bytes(row, 1) / sizeof *key;
-    const uint8_t *value = sqlite3_column_blob(row, 3);
-    const size_t length = (size_t)sqlite3_column_bytes(row, 3);
-    if (key_count == 0 || memcmp(keys, key, sizeof *key) != 0 || sqlite3_column_int64(row, 2) != sum_of(value, length))
+    if (key_count == 0 || memcmp(keys, key, sizeof *key) != 0)
+        return NULL;
+    const void *data = sqlite3_column_blob(row, 3);
+    g_autoptr(GBytes) value = g_bytes_new(data, (size_t)sqlite3_column_bytes(row, 3));
+    if (sqlite3_column_int64(row, 2) != sum_of(value))
         return NULL;
     const bool is_due = sqlite3_column_int64(row, 0) < now_s() - REFRESH_S;
-    for (size_t i = 0; is_due && i < key_count; i++) {
-        const Pending use = {.keys = {keys[i]}};
-        g_array_append_val(cache->pending, use);
+    for (size_t i = 0; is_due && i < key_count; i++)
+        note_use(cache, &keys[i]);
+    return g_steal_pointer(&value);
+}
+
+/* NULL if the cache has been given up. */
+static Reader *take_reader(ScCache *cache)
+{
+    SC_HOLD(&cache->lock);
+    if (cache->idle_readers->len > 0)
+        return g_ptr_array_steal_index(cache->idle_readers, cache->idle_readers->len - 1);
+    if (!cache->database)
+        return NULL;
+    Reader *reader = NULL;
+    const int status = reader_open(cache->path, &reader);
+    reader->is_of_rebuilt = cache->was_rebuilt;
+    if (status != SQLITE_OK) {
+        g_clear_pointer(&reader, reader_close);
+        recover(cache, status);
     }
-    return g_bytes_new(value, length);
+    return reader;
+}
+
+/* Meanwhile another thread may have met the same fault, and replaced the file or given it up. */
+static void return_reader(ScCache *cache, Reader *reader, int status)
+{
+    SC_HOLD(&cache->lock);
+    const bool is_current = cache->database && reader->is_of_rebuilt == cache->was_rebuilt;
+    if (is_current && (status == SQLITE_ROW || status == SQLITE_DONE)) {
+        g_ptr_array_add(cache->idle_readers, reader);
+        return;
+    }
+    reader_close(reader);
+    if (is_current)
+        recover(cache, status);
 }
 
 GBytes *sc_cache_get_bytes(ScCache *cache, const ScCacheKey *key)
 {
-    if (!cache)
-        return NULL;
-    SC_HOLD(&cache->lock);
-    if (!cache->database)
+    Reader *reader = cache ? take_reader(cache) : NULL;
+    if (!reader)
         return NULL;
     /* Look-ups share one read transaction, which the next flush ends: taking the file lock costs more than a look-up.
      */
-    if (sqlite3_get_autocommit(cache->database))
-        execute(cache, "BEGIN");
-    sqlite3_bind_int64(cache->select, 1, row_of(key));
-    const int status = sqlite3_step(cache->select);
-    GBytes *value = status == SQLITE_ROW ? read_row(cache, key) : NULL;
-    sqlite3_reset(cache->select);
-    if (status != SQLITE_ROW && status != SQLITE_DONE)
-        recover(cache, status);
+    if (sqlite3_get_autocommit(reader->database))
+        sqlite3_exec(reader->database, "BEGIN", NULL, NULL, NULL);
+    sqlite3_bind_int64(reader->select, 1, row_of(key));
+    const int status = sqlite3_step(reader->select);
+    GBytes *value = status == SQLITE_ROW ? read_row(cache, reader->select, key) : NULL;
+    sqlite3_reset(reader->select);
+    return_reader(cache, reader, status);
     return value;
 }
 
@@ -242,7 +298,7 @@ static int write_pending(const ScCache *cache)
             const uint8_t *data = g_bytes_get_data(entry->value, &length);
             sqlite3_bind_blob64(statement, 3, entry->keys, (1U + entry->has_origin) * sizeof(ScCacheKey),
                                 SQLITE_STATIC);
-            sqlite3_bind_int64(statement, 4, sum_of(data, length));
+            sqlite3_bind_int64(statement, 4, sum_of(entry->value));
             sqlite3_bind_blob64(statement, 5, data, length, SQLITE_STATIC);
         }
         sqlite3_step(statement);
@@ -255,8 +311,10 @@ static int write_pending(const ScCache *cache)
 
 static void flush_locked(ScCache *cache)
 {
-    if (cache->database && !sqlite3_get_autocommit(cache->database))
-        execute(cache, "ROLLBACK");
+    SC_EACH (const Reader, reader, cache->idle_readers) {
+        if (!sqlite3_get_autocommit(reader->database))
+            sqlite3_exec(reader->database, "ROLLBACK", NULL, NULL, NULL);
+    }
     const int status = cache->database && cache->pending->len > 0 ? write_pending(cache) : SQLITE_OK;
     if (status != SQLITE_OK)
         recover(cache, status);
@@ -323,6 +381,7 @@ void sc_cache_close(ScCache *cache)
         trim(cache);
     disconnect(cache);
     sc_mutex_clear(&cache->lock);
+    g_ptr_array_unref(cache->idle_readers);
     g_array_unref(cache->pending);
     g_free(cache->path);
     g_free(cache);

@@ -133,6 +133,11 @@ guint sc_config_jobs(const ScConfig *config)
     return config->jobs > 0 ? (guint)MIN(config->jobs, MAX_JOBS) : g_get_num_processors();
 }
 
+guint sc_config_threads(const ScConfig *config)
+{
+    return MIN(sc_config_jobs(config), g_get_num_processors());
+}
+
 char *sc_config_cache_folder(const ScConfig *config)
 {
     if (config->cache_dir)

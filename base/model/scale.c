@@ -48,11 +48,11 @@ void sc_scale_mark(ScResults *results, double measured)
 {
     for (guint i = 0; results->compiler && i < results->results->len; i++) {
         ScResult *result = results->results->pdata[i];
-        if (result->status != SC_STATUS_OK || !isnan(result->arithmetic_factor) || !sc_scale_varies_on(result->core))
+        if (result->status != SC_STATUS_OK || !isnan(result->arithmetic_factor))
             continue;
         const char *version = result->compiler_version ? result->compiler_version : results->compiler->version;
         const double by_release = sc_scale_of_release(results->compiler->kind, version);
-        if (by_release == 1)
+        if (by_release == 1 || !sc_scale_varies_on(result->core))
             continue;
         result->arithmetic_factor = isnan(by_release) ? measured : by_release;
         if (result->arithmetic_factor != 1)

@@ -63,6 +63,9 @@ void sc_remove_tree(const char *path);
 
 bool sc_stream_is_terminal(FILE *stream);
 
+/* A hint that what has been written so far may go to the disk now, so that less is left to wait for at the end. */
+void sc_stream_start_writeback(FILE *stream);
+
 /* Whether the write that has just failed was to a pipe that nobody reads any more. */
 bool sc_stream_lost_reader(FILE *stream);
 

@@ -8,3 +8,6 @@
 
 #define SC_FOR_FIELDS(field, type)                                                                                     \
     for (const ScField *field = (type)->fields; field < (type)->fields + (type)->field_count; field++)
+
+/* A record of zeros, whose lists the caller must make. Unless `lender` is NULL, its texts are to point into that. */
+void *sc_record_allocate(const ScRecordType *type, GBytes *lender);

@@ -4,19 +4,29 @@
 
 #include "base/files/files.h"
 #include "base/records/field.h"
+#include "base/records/json_lines.h"
 
-enum { DRAIN_BYTES = 256 * 1024 };
+/* Most of what is written is a few bytes long, and g_string_append_len() takes longer to call than to copy them. So
+ * this gives room for `length` more, and end_at() says how much of it was used. */
+static inline char *room_for(GString *out, size_t length)
+{
+    const size_t used = out->len;
+    if (used + length >= out->allocated_len)
+        g_string_set_size(out, used + length);
+    return out->str + used;
+}
 
-/* Most of what is written is a few bytes long, and g_string_append_len() takes longer to call than to copy them. */
+static inline void end_at(GString *out, char *end)
+{
+    out->len = (size_t)(end - out->str);
+    *end = '\0';
+}
+
 static inline void put(GString *out, const char *bytes, size_t length)
 {
-    if (out->len + length >= out->allocated_len) {
-        g_string_append_len(out, bytes, (gssize)length);
-        return;
-    }
-    memcpy(out->str + out->len, bytes, length);
-    out->len += length;
-    out->str[out->len] = '\0';
+    char *at = room_for(out, length);
+    memcpy(at, bytes, length);
+    end_at(out, at + length);
 }
 
 static inline void put_word(GString *out, const char *word)
@@ -45,61 +55,79 @@ static const char *put_special(GString *out, const char *at)
     return at + 1;
 }
 
+/* Whether none of the eight bytes is a control, a quote, a backslash or outside ASCII. */
+static bool are_plain(const char *bytes)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    const uint64_t borrows = (word - ' ' * ones) | ((word ^ '"' * ones) - ones) | ((word ^ '\\' * ones) - ones);
+    return ((word | borrows) & 0x80 * ones) == 0;
+}
+
 static void put_text(GString *out, const char *text)
 {
     if (!text) {
         put_word(out, "null");
         return;
     }
-    put_word(out, "\"");
-    while (*text) {
-        const char *end = text;
-        while ((signed char)*end >= ' ' && *end != '"' && *end != '\\')
-            end++;
-        put(out, text, (size_t)(end - text));
-        text = *end ? put_special(out, end) : end;
+    const char *const end = text + strlen(text);
+    char *at = room_for(out, (size_t)(end - text) + 2);
+    *at++ = '"';
+    for (;;) {
+        for (; end - text >= 8 && are_plain(text); text += 8, at += 8)
+            memcpy(at, text, 8);
+        while ((signed char)*text >= ' ' && *text != '"' && *text != '\\')
+            *at++ = *text++;
+        if (text == end)
+            break;
+        end_at(out, at);
+        text = put_special(out, text);
+        at = room_for(out, (size_t)(end - text) + 1);
     }
-    put_word(out, "\"");
+    *at++ = '"';
+    end_at(out, at);
 }
 
 static void put_millionths(GString *out, int64_t millionths)
 {
-    char digits[32];
-    char *const end = digits + sizeof digits;
-    char *at = end;
-    uint64_t left = (uint64_t)ABS(millionths) / 1000000;
-    unsigned fraction = (unsigned)((uint64_t)ABS(millionths) % 1000000);
-    for (int place = fraction ? 0 : 6; place < 6; place++, fraction /= 10) {
-        if (at != end || fraction % 10 != 0)
-            *--at = (char)('0' + fraction % 10);
-    }
-    if (at != end)
-        *--at = '.';
-    do {
-        *--at = (char)('0' + left % 10);
-        left /= 10;
-    } while (left > 0);
+    char *at = room_for(out, sizeof "-1000000000000.000000");
     if (millionths < 0)
-        *--at = '-';
-    put(out, at, (size_t)(end - at));
+        *at++ = '-';
+    const uint64_t whole = (uint64_t)ABS(millionths) / 1000000;
+    for (uint64_t left = whole; left >= 10; left /= 10)
+        at++;
+    char *digit = ++at;
+    for (uint64_t left = whole; digit == at || left > 0; left /= 10)
+        *--digit = (char)('0' + left % 10);
+    unsigned fraction = (unsigned)((uint64_t)ABS(millionths) % 1000000);
+    if (fraction > 0)
+        *at++ = '.';
+    for (; fraction > 0; fraction = fraction % 100000 * 10)
+        *at++ = (char)('0' + fraction / 100000);
+    end_at(out, at);
 }
 
 /* Reading the number back gives the same double, so merged shards equal one sweep. */
-static void put_real(GString *out, double value)
+static void put_long_real(GString *out, double value)
 {
     char buffer[G_ASCII_DTOSTR_BUF_SIZE];
+    const bool is_enough = g_ascii_strtod(g_ascii_formatd(buffer, sizeof buffer, "%.15g", value), NULL) == value;
+    put_word(out, is_enough ? buffer : g_ascii_dtostr(buffer, sizeof buffer, value));
+}
+
+static void put_real(GString *out, double value)
+{
     const int64_t millionths = fabs(value) < 1e12 ? (int64_t)(value * 1e6 + (value < 0 ? -0.5 : 0.5)) : 0;
     if (!isfinite(value))
         put_word(out, "null");
     else if ((double)millionths / 1e6 == value)
         put_millionths(out, millionths);
-    else if (g_ascii_strtod(g_ascii_formatd(buffer, sizeof buffer, "%.15g", value), NULL) == value)
-        put_word(out, buffer);
     else
-        put_word(out, g_ascii_dtostr(buffer, sizeof buffer, value));
+        put_long_real(out, value);
 }
 
-static void put_separator(GString *out, guint index, const char *line_break)
+static inline void put_separator(GString *out, guint index, const char *line_break)
 {
     if (index > 0)
         put_word(out, ",");
@@ -113,7 +141,7 @@ static void put_figures(GString *out, const ScFigures *figures)
 {
     put_word(out, "{");
     for (guint i = 0; i < figures->len; i++) {
-        const ScFigure *figure = sc_figure_at(figures, i);
+        const ScFigure *figure = &g_array_index(figures, ScFigure, i);
         put_separator(out, i, NULL);
         put_text(out, figure->name);
         put_word(out, ": ");
@@ -133,6 +161,17 @@ static void drain(GString *out, FILE *stream)
     g_string_truncate(out, 0);
 }
 
+static void put_items(GString *out, const GPtrArray *items, ScFieldKind kind, const char *line_break)
+{
+    for (guint i = 0; i < items->len; i++) {
+        put_separator(out, i, line_break);
+        if (kind == SC_FIELD_TEXTS)
+            put_text(out, items->pdata[i]);
+        else
+            sc_json_write_compact(items->pdata[i], out);
+    }
+}
+
 static void put_list(GString *out, const void *record, const ScField *field, const char *line_break, FILE *stream)
 {
     put_word(out, "[");
@@ -144,14 +183,11 @@ static void put_list(GString *out, const void *record, const ScField *field, con
         }
     } else {
         const GPtrArray *items = SC_MEMBER(GPtrArray *, record, field);
-        for (guint i = 0; i < items->len; i++) {
-            put_separator(out, i, line_break);
-            if (field->kind == SC_FIELD_TEXTS)
-                put_text(out, items->pdata[i]);
-            else
-                sc_json_write_compact(items->pdata[i], out);
-            if (stream && out->len >= DRAIN_BYTES)
-                drain(out, stream);
+        if (stream && field->kind != SC_FIELD_TEXTS) {
+            drain(out, stream);
+            sc_json_produce_lines(items, line_break, stream);
+        } else {
+            put_items(out, items, field->kind, line_break);
         }
         if (line_break && items->len > 0)
             put_word(out, "\n ");
@@ -159,7 +195,7 @@ static void put_list(GString *out, const void *record, const ScField *field, con
     put_word(out, "]");
 }
 
-static bool is_unset(const void *record, const ScField *field)
+static inline bool is_unset(const void *record, const ScField *field)
 {
     switch (field->kind) {
     case SC_FIELD_BOOL:
@@ -230,7 +266,7 @@ static void put_record(GString *out, const void *record, bool spread, FILE *stre
             continue;
         put_separator(out, count++, spread ? "\n " : NULL);
         put_word(out, "\"");
-        put_word(out, field->name);
+        put(out, field->name, field->name_length);
         put_word(out, "\": ");
         put_value(out, record, field, spread ? "\n  " : NULL, stream);
     }

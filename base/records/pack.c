@@ -1,5 +1,5 @@
-/* The packed form of a record: its fields in table order, with every string and list preceded by its length. */
-#include "base/records/field.h"
+/* Writes the packed form, and digests it. */
+#include "base/records/pack.h"
 
 enum { USUAL_BYTES = 512 };
 
@@ -25,13 +25,6 @@ static void put_text(GByteArray *out, const char *text)
     put_count(out, size);
     put(out, text, size);
 }
-
-static size_t scalar_size(ScFieldKind kind)
-{
-    return kind == SC_FIELD_BOOL ? sizeof(bool) : kind == SC_FIELD_REAL ? sizeof(double) : sizeof(int);
-}
-
-enum { NO_RECORD, OWN_RECORD, SAME_RECORD };
 
 /* Where the last member that is a record was packed. */
 typedef struct {
@@ -126,6 +119,33 @@ GBytes *sc_pack_bytes(const void *record)
     return g_byte_array_free_to_bytes(packed);
 }
 
+static uint64_t mixed(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
+/* Four words at a time, in lanes that do not wait for each other. */
+uint64_t sc_packed_hash(GBytes *packed)
+{
+    size_t size = 0;
+    const char *data = g_bytes_get_data(packed, &size);
+    uint64_t lanes[4] = {size}, words[4];
+    size_t at = 0;
+    for (; size - at >= sizeof words; at += sizeof words) {
+        memcpy(words, data + at, sizeof words);
+        for (size_t i = 0; i < G_N_ELEMENTS(lanes); i++)
+            lanes[i] = mixed(lanes[i], words[i]);
+    }
+    memset(words, 0, sizeof words);
+    if (at < size)
+        memcpy(words, data + at, size - at);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(lanes); i++)
+        hash = mixed(hash, mixed(lanes[i], words[i]));
+    return hash;
+}
+
 char *sc_digest_as(const ScRecordType *type, const void *fields)
 {
     g_autoptr(GByteArray) packed = g_byte_array_new();
@@ -136,147 +156,4 @@ char *sc_digest_as(const ScRecordType *type, const void *fields)
 char *sc_digest(const void *record)
 {
     return sc_digest_as(sc_record_type(record), record);
-}
-
-typedef struct {
-    const char *at;
-    size_t left;
-    bool damaged;
-} Reader;
-
-static const char *take(Reader *reader, size_t size)
-{
-    reader->damaged |= size > reader->left;
-    if (reader->damaged)
-        return NULL;
-    reader->at += size;
-    reader->left -= size;
-    return reader->at - size;
-}
-
-static void take_into(Reader *reader, void *target, size_t size)
-{
-    const char *data = take(reader, size);
-    if (data)
-        memcpy(target, data, size);
-}
-
-static size_t take_count(Reader *reader)
-{
-    const char *small = take(reader, 1);
-    uint32_t count = small ? (uint8_t)*small : 0;
-    if (count == UINT8_MAX)
-        take_into(reader, &count, sizeof count);
-    return reader->damaged ? 0 : count;
-}
-
-static const char *take_text(Reader *reader)
-{
-    const size_t size = take_count(reader);
-    const char *text = size ? take(reader, size) : NULL;
-    reader->damaged |= text && text[size - 1] != '\0';
-    return reader->damaged ? NULL : text;
-}
-
-/* Interning takes a lock and a hash lookup, and a warm sweep meets the same few names a million times. */
-static const char *intern(const char *name)
-{
-    static _Thread_local const char *recent[64];
-    if (!name)
-        return NULL;
-    const char **slot = &recent[g_str_hash(name) % G_N_ELEMENTS(recent)];
-    if (!*slot || strcmp(*slot, name) != 0)
-        *slot = g_intern_string(name);
-    return *slot;
-}
-
-static void take_figures(Reader *reader, ScFigures *figures)
-{
-    const size_t count = take_count(reader);
-    reader->damaged |= count > reader->left;
-    if (reader->damaged)
-        return;
-    g_array_set_size(figures, (guint)count);
-    for (size_t i = 0; i < count; i++) {
-        ScFigure *figure = &g_array_index(figures, ScFigure, i);
-        figure->name = intern(take_text(reader));
-        figure->word = intern(take_text(reader));
-        take_into(reader, &figure->value, sizeof(double));
-        reader->damaged |= !figure->name;
-    }
-}
-
-static void take_bytes(Reader *reader, GBytes **member)
-{
-    const size_t size = take_count(reader);
-    const char *data = size ? take(reader, size - 1) : NULL;
-    if (data)
-        *member = g_string_free_to_bytes(g_string_new_len(data, (gssize)size - 1));
-}
-
-static void *take_record(Reader *reader, const ScRecordType *type);
-
-static void *take_member_record(Reader *reader, const ScField *field, void **last)
-{
-    const size_t kind = take_count(reader);
-    if (kind == OWN_RECORD)
-        return *last = take_record(reader, field->type);
-    reader->damaged |= kind != NO_RECORD && (kind != SAME_RECORD || !*last || sc_record_type(*last) != field->type);
-    return kind == SAME_RECORD && !reader->damaged ? sc_ref(*last) : NULL;
-}
-
-static void take_field(Reader *reader, void *record, const ScField *field, void **last)
-{
-    switch (field->kind) {
-    case SC_FIELD_TEXT:
-        SC_MEMBER(char *, record, field) = g_strdup(take_text(reader));
-        break;
-    case SC_FIELD_BYTES:
-        take_bytes(reader, &SC_MEMBER(GBytes *, record, field));
-        break;
-    case SC_FIELD_TEXTS:
-        for (size_t left = take_count(reader); left > 0 && !reader->damaged; left--)
-            g_ptr_array_add(SC_MEMBER(GPtrArray *, record, field), g_strdup(take_text(reader)));
-        break;
-    case SC_FIELD_REALS: {
-        const size_t count = take_count(reader);
-        const char *data = take(reader, count * sizeof(double));
-        if (data)
-            g_array_append_vals(SC_MEMBER(GArray *, record, field), data, (guint)count);
-        break;
-    }
-    case SC_FIELD_FIGURES:
-        take_figures(reader, SC_MEMBER(ScFigures *, record, field));
-        break;
-    case SC_FIELD_RECORD:
-        SC_MEMBER(void *, record, field) = take_member_record(reader, field, last);
-        break;
-    case SC_FIELD_RECORDS:
-    case SC_FIELD_MAP:
-        for (size_t left = take_count(reader); left > 0 && !reader->damaged; left--)
-            g_ptr_array_add(SC_MEMBER(GPtrArray *, record, field), take_record(reader, field->type));
-        break;
-    default:
-        take_into(reader, &SC_MEMBER(char, record, field), scalar_size(field->kind));
-        if (field->kind == SC_FIELD_ENUM)
-            reader->damaged |= SC_MEMBER(unsigned, record, field) >= g_strv_length((char **)field->words);
-    }
-}
-
-static void *take_record(Reader *reader, const ScRecordType *type)
-{
-    void *record = sc_record_new(type);
-    void *last = NULL;
-    SC_FOR_FIELDS (field, type)
-        take_field(reader, record, field, &last);
-    return record;
-}
-
-void *sc_unpack(const ScRecordType *type, const void *data, size_t length)
-{
-    Reader reader = {data, length, false};
-    void *record = take_record(&reader, type);
-    if (reader.damaged || reader.left > 0)
-        g_clear_pointer(&record, sc_unref);
-    return record;
 }

@@ -1,6 +1,7 @@
 #include "base/records/pool.h"
 
 #include "base/platform/threads.h"
+#include "base/records/share.h"
 
 /* Records that recur are soon met again, so a pool that is full of those that do not can start afresh. */
 enum { MOST_RECORDS = 4096 };
@@ -10,18 +11,9 @@ struct ScRecordPool {
     GHashTable *records; /* the packed form -> its record */
 };
 
-/* A word at a time, where g_bytes_hash() takes a byte. */
 static guint hash_packed(const void *packed)
 {
-    size_t size = 0;
-    const char *data = g_bytes_get_data((GBytes *)packed, &size);
-    uint64_t hash = size;
-    for (size_t at = 0; at + sizeof hash <= size; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, data + at, sizeof word);
-        hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15U;
-    }
-    return (guint)(hash >> 32);
+    return (guint)sc_packed_hash((GBytes *)packed);
 }
 
 ScRecordPool *sc_record_pool_new(void)
@@ -59,7 +51,7 @@ static void *keep(ScRecordPool *pool, void *record, GBytes *packed)
 void *sc_record_pool_unpack(ScRecordPool *pool, const ScRecordType *type, GBytes *packed)
 {
     void *met = find(pool, type, packed);
-    return met ? met : keep(pool, sc_unpack(type, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed)), packed);
+    return met ? met : keep(pool, sc_unpack_frozen(type, packed), packed);
 }
 
 void *sc_record_pool_share(ScRecordPool *pool, const void *record, GBytes *packed)

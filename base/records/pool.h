@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRecordPool, sc_record_pool_free)
 
 /* The caller owns the references that these return, and must not change the records. */
 
-/* As sc_unpack(). */
+/* As sc_unpack_frozen(). */
 void *sc_record_pool_unpack(ScRecordPool *pool, const ScRecordType *type, GBytes *packed);
 
 /* `record`, which packs to `packed`, or an equal one that the pool has met. */

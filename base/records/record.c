@@ -4,12 +4,17 @@
 
 #include <stdatomic.h>
 
+typedef enum { OWN_TEXTS, SHARED_TEXTS, LENT_TEXTS } TextOwner;
+
 /* The header that is allocated in front of each record. */
 typedef struct {
     const ScRecordType *type;
-    GHashTable *places;
+    union {
+        GHashTable *places;
+        GBytes *lender; /* with LENT_TEXTS */
+    };
     atomic_int references;
-    bool shares_texts;
+    TextOwner texts;
 } Header;
 
 SC_DEFINE_RECORD(ScEntry, SC_TEXT(ScEntry, name, SC_PLAIN), SC_TEXTS(ScEntry, values, SC_PLAIN));
@@ -17,6 +22,11 @@ SC_DEFINE_RECORD(ScEntry, SC_TEXT(ScEntry, name, SC_PLAIN), SC_TEXTS(ScEntry, va
 static Header *header_of(const void *record)
 {
     return (Header *)record - 1;
+}
+
+static GHashTable *places_of(const void *record)
+{
+    return header_of(record)->texts == LENT_TEXTS ? NULL : header_of(record)->places;
 }
 
 const ScRecordType *sc_record_type(const void *record)
@@ -29,13 +39,13 @@ GPtrArray *sc_records_new(void)
     return g_ptr_array_new_with_free_func(sc_unref);
 }
 
-static void *allocate(const ScRecordType *type)
+void *sc_record_allocate(const ScRecordType *type, GBytes *lender)
 {
     /* calloc() passes over the allocator's quick per-thread lists. */
     Header *header = g_malloc(sizeof(Header) + type->size);
     header->type = type;
-    header->places = NULL;
-    header->shares_texts = false;
+    header->lender = lender ? g_bytes_ref(lender) : NULL;
+    header->texts = lender ? LENT_TEXTS : OWN_TEXTS;
     atomic_init(&header->references, 1);
     memset(header + 1, 0, type->size);
     return header + 1;
@@ -43,7 +53,7 @@ static void *allocate(const ScRecordType *type)
 
 void *sc_record_new(const ScRecordType *type)
 {
-    void *record = allocate(type);
+    void *record = sc_record_allocate(type, NULL);
     SC_FOR_FIELDS (field, type) {
         switch (field->kind) {
         case SC_FIELD_INT:
@@ -81,30 +91,35 @@ void *sc_ref(const void *record)
 
 void *sc_share_texts(void *record)
 {
+    if (header_of(record)->texts != OWN_TEXTS)
+        return record;
     SC_FOR_FIELDS (field, sc_record_type(record)) {
-        if (field->kind != SC_FIELD_TEXT || header_of(record)->shares_texts)
+        if (field->kind != SC_FIELD_TEXT)
             continue;
         g_autofree char *own = SC_MEMBER(char *, record, field);
         SC_MEMBER(char *, record, field) = own ? g_ref_string_new_intern(own) : NULL;
     }
-    header_of(record)->shares_texts = true;
+    header_of(record)->texts = SHARED_TEXTS;
     return record;
 }
 
-static void free_own_text(char *text)
+static void free_text(char *text, TextOwner owner)
 {
-    g_free(text);
+    if (text && owner == OWN_TEXTS)
+        g_free(text);
+    else if (text && owner == SHARED_TEXTS)
+        g_ref_string_release(text);
 }
 
 void sc_unref(void *record)
 {
     if (!record || --header_of(record)->references > 0)
         return;
-    void (*const free_text)(char *) = header_of(record)->shares_texts ? g_ref_string_release : free_own_text;
+    Header *header = header_of(record);
     SC_FOR_FIELDS (field, sc_record_type(record)) {
         switch (field->kind) {
         case SC_FIELD_TEXT:
-            g_clear_pointer(&SC_MEMBER(char *, record, field), free_text);
+            free_text(SC_MEMBER(char *, record, field), header->texts);
             break;
         case SC_FIELD_BYTES:
             g_bytes_unref(SC_MEMBER(GBytes *, record, field));
@@ -125,8 +140,11 @@ void sc_unref(void *record)
             break;
         }
     }
-    g_clear_pointer(&header_of(record)->places, g_hash_table_unref);
-    g_free(header_of(record));
+    if (header->texts == LENT_TEXTS)
+        g_bytes_unref(header->lender);
+    else if (header->places)
+        g_hash_table_unref(header->places);
+    g_free(header);
 }
 
 static void *copy_text(const void *text, G_GNUC_UNUSED void *unused)
@@ -142,9 +160,9 @@ static void *share_record(const void *record, G_GNUC_UNUSED void *unused)
 static void *clone_record(const void *record, bool shares_lists)
 {
     const ScRecordType *type = sc_record_type(record);
-    void *copy = memcpy(allocate(type), record, type->size);
-    if (header_of(record)->places)
-        header_of(copy)->places = g_hash_table_ref(header_of(record)->places);
+    void *copy = memcpy(sc_record_allocate(type, NULL), record, type->size);
+    if (places_of(record))
+        header_of(copy)->places = g_hash_table_ref(places_of(record));
     SC_FOR_FIELDS (field, type) {
         void **member = &SC_MEMBER(void *, copy, field);
         switch (field->kind) {
@@ -191,7 +209,7 @@ void *sc_clone_sharing_lists(const void *record)
 
 const char *sc_place(const void *record, const char *key)
 {
-    GHashTable *places = header_of(record)->places;
+    GHashTable *places = places_of(record);
     const char *place = places && key ? g_hash_table_lookup(places, key) : NULL;
     if (places && !place)
         place = g_hash_table_lookup(places, "");

@@ -58,6 +58,7 @@ typedef struct ScRecordType ScRecordType;
 
 typedef struct {
     const char *name;
+    size_t name_length;
     ScFieldKind kind;
     size_t offset;
     unsigned flags;
@@ -74,7 +75,7 @@ struct ScRecordType {
 /* _Generic makes a table that disagrees with its struct fail to compile. */
 #define SC_FIELD(T, m, C, kind, flags, type, words)                                                                    \
     {                                                                                                                  \
-#m, _Generic(((T *)0)->m, C : kind), offsetof(T, m), flags, type, words                                        \
+#m, sizeof #m - 1, _Generic(((T *)0)->m, C : kind), offsetof(T, m), flags, type, words                         \
     }
 #define SC_BOOL(T, m, flags) SC_FIELD(T, m, bool, SC_FIELD_BOOL, flags, NULL, NULL)
 #define SC_FLAG(T, m, flags) SC_FIELD(T, m, ScFlag, SC_FIELD_FLAG, flags, NULL, NULL)
@@ -126,6 +127,9 @@ GPtrArray *sc_records_new(void);
 void sc_pack(const void *record, GByteArray *out);
 GBytes *sc_pack_bytes(const void *record);
 void sc_pack_as(const ScRecordType *type, const void *fields, GByteArray *out); /* of a struct that is no record */
+
+/* Quick, and no defence against malice. */
+uint64_t sc_packed_hash(GBytes *packed);
 
 /* NULL if the bytes are damaged. */
 void *sc_unpack(const ScRecordType *type, const void *data, size_t length);

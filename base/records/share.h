@@ -15,3 +15,6 @@ void sc_freeze(ScListPool *pool, void *record);
 
 /* As sc_clone(), but the lists are the original's own: put a copy in its place before changing one. */
 void *sc_clone_sharing_lists(const void *record);
+
+/* As sc_unpack(), but frozen: its texts lie in `packed`, which it keeps, and its empty lists are shared. */
+void *sc_unpack_frozen(const ScRecordType *type, GBytes *packed);

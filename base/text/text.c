@@ -168,7 +168,9 @@ char *sc_texts_join(const GPtrArray *texts, const char *separator)
 
 void sc_shell_append(GString *command, const char *word)
 {
-    const bool is_plain = *word && word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=./,:")] == '\0';
+    bool is_plain = *word;
+    for (const char *at = word; *at && is_plain; at++)
+        is_plain = g_ascii_isalnum(*at) || strchr("_-+=./,:", *at);
     g_autofree char *quoted = is_plain ? NULL : g_shell_quote(word);
     if (command->len > 0)
         g_string_append_c(command, ' ');

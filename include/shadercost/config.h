@@ -120,3 +120,6 @@ void sc_config_add_target(ScConfig *config, const char *core);
 double sc_config_timeout(const ScConfig *config);
 guint sc_config_jobs(const ScConfig *config);
 char *sc_config_cache_folder(const ScConfig *config);
+
+/* The jobs, but no more than there are processors: for work that never waits. */
+guint sc_config_threads(const ScConfig *config);

@@ -17,6 +17,7 @@ typedef struct {
     GPtrArray *cores;       /* names to cost it on */
     bool is_estimated;      /* by the estimator, even where there is malioc */
     bool is_brief;          /* only the cycles and registers matter, so an estimate may lack its constant loops */
+    bool is_transient;      /* the caller caches what it concludes, so estimates need not be cached */
     bool inspect;           /* run the data-flow analyses */
     char *listing_core;     /* a core to estimate line costs for, or NULL */
     GPtrArray *table_cores; /* those to estimate a line table for */

@@ -97,7 +97,9 @@ static void add_listings(const ScWorkerRequest *request, ScEstimator *estimator,
     SC_EACH (const char, core, request->listing_cores)
         g_ptr_array_add(reply->listings, list_on(by_instruction ? by_instruction : estimator, core));
     SC_EACH (const char, core, request->table_cores) {
-        g_autoptr(ScListing) listing = list_on(by_instruction ? by_instruction : estimator, core);
+        g_autoptr(ScListing) listing = SC_NEW(ScListing);
+        if (sc_core_find(core))
+            sc_estimator_list_cycles(by_instruction ? by_instruction : estimator, sc_core_find(core), listing);
         g_ptr_array_add(reply->tables, sc_line_table_from(listing));
     }
 }

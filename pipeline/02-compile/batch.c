@@ -17,6 +17,7 @@ SC_DEFINE_RECORD(ScJob,
     SC_TEXTS(ScJob, cores, SC_PLAIN),
     SC_BOOL(ScJob, is_estimated, SC_PLAIN),
     SC_BOOL(ScJob, is_brief, SC_PLAIN),
+    SC_BOOL(ScJob, is_transient, SC_PLAIN),
     SC_BOOL(ScJob, inspect, SC_PLAIN),
     SC_TEXT(ScJob, listing_core, SC_PLAIN),
     SC_TEXTS(ScJob, table_cores, SC_PLAIN),
@@ -41,6 +42,7 @@ typedef struct {
     Topic topic;
     const ScSource *source;
     const char *core;
+    bool is_transient;
     void *answer;
 } Question;
 
@@ -49,9 +51,10 @@ typedef struct {
     GArray *subjects;
     GHashTable *questions;  /* a set, by key */
     GPtrArray *asked;       /* every job's questions in turn */
+    GPtrArray *groups;      /* GPtrArray of the questions about one source */
+    GHashTable *by_source;  /* source key -> its group */
     GPtrArray *for_malioc;  /* Question */
-    GPtrArray *for_workers; /* GPtrArray of the questions about one source */
-    GHashTable *by_source;  /* source key -> its entry in for_workers */
+    GPtrArray *for_workers; /* the groups that have questions left for them */
     ScRecordPool *answers;
     ScMutex lock; /* of the engine's idle workers and counts, and of the progress line */
     bool shows_progress;
@@ -77,15 +80,15 @@ static void question_free(void *question)
     g_free(question);
 }
 
-static void queue(Batch *batch, const ScJob *job, Question *question)
+static GPtrArray *group_of(Batch *batch, const ScJob *job)
 {
-    GPtrArray *list = question->topic == REPORT ? batch->for_malioc : g_hash_table_lookup(batch->by_source, job->key);
-    if (!list) {
-        list = g_ptr_array_new();
-        g_ptr_array_add(batch->for_workers, list);
-        g_hash_table_insert(batch->by_source, job->key, list);
+    GPtrArray *group = g_hash_table_lookup(batch->by_source, job->key);
+    if (!group) {
+        group = g_ptr_array_new();
+        g_ptr_array_add(batch->groups, group);
+        g_hash_table_insert(batch->by_source, job->key, group);
     }
-    g_ptr_array_add(list, question);
+    return group;
 }
 
 static const ScCacheKey *subject_key(const Batch *batch, Topic topic, const char *core)
@@ -107,38 +110,100 @@ static const ScCacheKey *subject_key(const Batch *batch, Topic topic, const char
     return &g_array_index(batch->subjects, Subject, batch->subjects->len - 1).key;
 }
 
-/* Both parts are SHA-256 digests already, so their exclusive or is as good as hashing them again.
- * The first bytes are the source's alone, which puts its answers on the same pages of the cache. */
-static ScCacheKey question_key(const ScCacheKey *subject, const char *source_key)
+static ScCacheKey key_from_hex(const char *hex)
 {
-    ScCacheKey key = *subject;
-    memset(key.bytes, 0, sizeof(uint32_t));
-    for (size_t i = 0; i < 2 * sizeof key.bytes && source_key[i]; i++) {
-        const int digit = source_key[i] <= '9' ? source_key[i] - '0' : source_key[i] - 'a' + 10;
-        key.bytes[i / 2] ^= (uint8_t)(i % 2 ? digit : digit * 16);
+    ScCacheKey key = {0};
+    for (size_t i = 0; i < 2 * sizeof key.bytes && hex[i]; i++) {
+        const int digit = hex[i] <= '9' ? hex[i] - '0' : hex[i] - 'a' + 10;
+        key.bytes[i / 2] |= (uint8_t)(i % 2 ? digit : digit * 16);
     }
     return key;
 }
 
-static void ask(Batch *batch, const ScJob *job, Topic topic, const char *core)
+/* Both parts are SHA-256 digests already, so their exclusive or is as good as hashing them again.
+ * The first bytes are the source's alone, which puts its answers on the same pages of the cache. */
+static ScCacheKey question_key(const ScCacheKey *subject, ScCacheKey source)
 {
-    static const ScRecordType *const types[] = {&ScResult_type,     &ScListing_type,    &ScLineTable_type,
-                                                &ScUnrollings_type, &ScInspection_type, &ScResult_type,
-                                                &ScResult_type};
-    ScEngine *engine = batch->engine;
-    const Question wanted = {question_key(subject_key(batch, topic, core), job->key), topic, job->source, core, NULL};
+    for (size_t i = sizeof(uint32_t); i < sizeof source.bytes; i++)
+        source.bytes[i] ^= subject->bytes[i];
+    return source;
+}
+
+/* A job whose questions are being put. */
+typedef struct {
+    Batch *batch;
+    const ScJob *job;
+    ScCacheKey source_key;
+    GPtrArray *group;
+} Asker;
+
+static void ask(const Asker *asker, Topic topic, const char *core)
+{
+    const Batch *batch = asker->batch;
+    const Question wanted = {.key = question_key(subject_key(batch, topic, core), asker->source_key),
+                             .topic = topic,
+                             .source = asker->job->source,
+                             .core = core,
+                             .is_transient = asker->job->is_transient && topic != REPORT};
     Question *question = g_hash_table_lookup(batch->questions, &wanted);
     if (!question) {
         question = g_memdup2(&wanted, sizeof wanted);
         g_hash_table_add(batch->questions, question);
-        g_autoptr(GBytes) packed = sc_cache_get_bytes(engine->cache, &question->key);
-        question->answer = packed ? sc_record_pool_unpack(batch->answers, types[topic], packed) : NULL;
-        if (!question->answer)
-            queue(batch, job, question);
-        if (engine->malioc ? topic == REPORT : topic == ESTIMATE || topic == BRIEF_ESTIMATE)
-            ++*(question->answer ? &engine->reused : &engine->compiled);
+        g_ptr_array_add(asker->group, question);
     }
     g_ptr_array_add(batch->asked, question);
+}
+
+/* In the order that hand_out() expects. */
+static void ask_all(Batch *batch, ScJob *job)
+{
+    if (!job->key)
+        job->key = sc_source_key(job->source);
+    const Asker asker = {batch, job, key_from_hex(job->key), group_of(batch, job)};
+    const Topic cost = batch->engine->malioc && !job->is_estimated ? REPORT : job->is_brief ? BRIEF_ESTIMATE : ESTIMATE;
+    const bool shares_loops = cost == REPORT && job->cores->len > 0 && sc_source_may_loop(job->source);
+    SC_EACH (const char, core, job->cores) {
+        ask(&asker, cost, core);
+        if (shares_loops)
+            ask(&asker, LOOPS, core);
+    }
+    if (job->listing_core)
+        ask(&asker, LISTING, job->listing_core);
+    SC_EACH (const char, core, job->table_cores)
+        ask(&asker, TABLE, core);
+    if (job->inspect)
+        ask(&asker, INSPECTION, "");
+}
+
+static void look_up(void *group, void *context)
+{
+    static const ScRecordType *const types[] = {&ScResult_type,     &ScListing_type,    &ScLineTable_type,
+                                                &ScUnrollings_type, &ScInspection_type, &ScResult_type,
+                                                &ScResult_type};
+    const Batch *batch = context;
+    SC_EACH (Question, question, (GPtrArray *)group) {
+        g_autoptr(GBytes) packed = sc_cache_get_bytes(batch->engine->cache, &question->key);
+        question->answer = packed ? sc_record_pool_unpack(batch->answers, types[question->topic], packed) : NULL;
+    }
+}
+
+/* Leaves in the group only what the workers are to answer. */
+static void queue_unanswered(const Batch *batch, GPtrArray *group)
+{
+    ScEngine *engine = batch->engine;
+    guint left = 0;
+    SC_EACH (Question, question, group) {
+        const Topic topic = question->topic;
+        if (engine->malioc ? topic == REPORT : topic == ESTIMATE || topic == BRIEF_ESTIMATE)
+            ++*(question->answer ? &engine->reused : &engine->compiled);
+        if (!question->answer && topic == REPORT)
+            g_ptr_array_add(batch->for_malioc, question);
+        else if (!question->answer)
+            group->pdata[left++] = question;
+    }
+    g_ptr_array_set_size(group, (int)left);
+    if (left > 0)
+        g_ptr_array_add(batch->for_workers, group);
 }
 
 static void advance(Batch *batch)
@@ -183,6 +248,10 @@ static void count_as_reused(Batch *batch)
 /* `origin` is the cache's entry that the answer was read from, or NULL. */
 static void keep_answer(Batch *batch, Question *question, const void *answer, const ScCacheKey *origin)
 {
+    if (question->is_transient) {
+        question->answer = sc_ref(answer);
+        return;
+    }
     g_autoptr(GBytes) packed = sc_pack_bytes(answer);
     question->answer = sc_record_pool_share(batch->answers, answer, packed);
     sc_cache_put_bytes(batch->engine->cache, &question->key, packed, origin);
@@ -308,8 +377,7 @@ static void *run_workers(void *context)
     Batch *batch = context;
     const guint idle = count_idle_workers(batch);
     const guint worthwhile = MAX(idle, batch->for_workers->len / SHADERS_PER_WORKER + 1);
-    const guint most = MIN(batch->engine->jobs, g_get_num_processors());
-    sc_parallel_each(batch->for_workers, MIN(worthwhile, most), ask_worker, context);
+    sc_parallel_each(batch->for_workers, MIN(worthwhile, batch->engine->threads), ask_worker, context);
     return NULL;
 }
 
@@ -368,7 +436,8 @@ bool sc_engine_run(ScEngine *engine, GPtrArray *jobs, GError **error)
     g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
     g_autoptr(GPtrArray) asked = g_ptr_array_sized_new(jobs->len + 1);
     g_autoptr(GPtrArray) for_malioc = g_ptr_array_new();
-    g_autoptr(GPtrArray) for_workers = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) for_workers = g_ptr_array_new();
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_source = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(ScRecordPool) answers = sc_record_pool_new();
     Batch batch = {.engine = engine,
@@ -378,25 +447,14 @@ bool sc_engine_run(ScEngine *engine, GPtrArray *jobs, GError **error)
                    .asked = asked,
                    .for_malioc = for_malioc,
                    .for_workers = for_workers,
+                   .groups = groups,
                    .by_source = by_source,
                    .shows_progress = sc_stream_is_terminal(stderr) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
-    SC_EACH (ScJob, job, jobs) {
-        if (!job->key)
-            job->key = sc_source_key(job->source);
-        const Topic cost = engine->malioc && !job->is_estimated ? REPORT : job->is_brief ? BRIEF_ESTIMATE : ESTIMATE;
-        const bool shares_loops = cost == REPORT && job->cores->len > 0 && sc_source_may_loop(job->source);
-        SC_EACH (const char, core, job->cores) {
-            ask(&batch, job, cost, core);
-            if (shares_loops)
-                ask(&batch, job, LOOPS, core);
-        }
-        if (job->listing_core)
-            ask(&batch, job, LISTING, job->listing_core);
-        SC_EACH (const char, core, job->table_cores)
-            ask(&batch, job, TABLE, core);
-        if (job->inspect)
-            ask(&batch, job, INSPECTION, "");
-    }
+    SC_EACH (ScJob, job, jobs)
+        ask_all(&batch, job);
+    sc_parallel_each(groups, sc_engine_threads_for(engine, groups), look_up, &batch);
+    SC_EACH (GPtrArray, group, groups)
+        queue_unanswered(&batch, group);
     sc_mutex_init(&batch.lock);
     answer_the_rest(&batch);
     sc_mutex_clear(&batch.lock);

@@ -1,10 +1,12 @@
 /* Has the engine compile a plan, and maps what it says back to the authors' files. */
 #include "base/files/files.h"
+#include "base/platform/interrupt.h"
+#include "base/platform/threads.h"
 #include "base/records/share.h"
-#include "parsers/shader/debug_lines.h"
 #include "pipeline/02-compile/engine.h"
 #include "pipeline/02-compile/line_tables.h"
 #include "pipeline/02-compile/share_loops.h"
+#include "pipeline/02-compile/source_files.h"
 #include "shadercost/scale.h"
 #include "shadercost/stages.h"
 
@@ -87,12 +89,12 @@ static ScAssumed *assumed_by(const ScSource *source)
     return assumed;
 }
 
-static double budget_of(const ScConfig *config, const ScResult *result)
+/* `target` may be NULL. */
+static double budget_of(const ScConfig *config, const ScTarget *target, const ScResult *result)
 {
     const double budget = sc_gate_budget(config->gate, result);
-    const ScTarget *target =
-        isnan(budget) && result->stage == SC_STAGE_FRAGMENT ? sc_config_target(config, result->core) : NULL;
-    return target ? round(sc_target_fragment_budget(target) * 100) / 100 : budget;
+    const bool is_targets = isnan(budget) && result->stage == SC_STAGE_FRAGMENT && target;
+    return is_targets ? round(sc_target_fragment_budget(target) * 100) / 100 : budget;
 }
 
 /* A sweep holds very many results, so they share their lists with the answers. Later stages change only `links_with`,
@@ -111,7 +113,7 @@ static ScResult *complete(const ScSweep *sweep, const ScCompiled *compiled, cons
     result->code =
         compiled->inspection && *input->permutation ? g_strndup(compiled->inspection->digest, INPUT_DIGITS) : NULL;
     result->command = sc_engine_command(sweep->engine, sweep->config, input, target->core);
-    result->budget_cycles = budget_of(sweep->config, result);
+    result->budget_cycles = budget_of(sweep->config, target, result);
     add_adjustments(result, input);
     if (result->status == SC_STATUS_OK && compiled->inspection)
         sc_set_text(&result->rules_skipped, compiled->inspection->skipped);
@@ -180,28 +182,6 @@ ScListing *sc_compile_listing(ScEngine *engine, const ScCompileInput *input, con
     return map_listing(listing, input);
 }
 
-/* It takes `text`, which may be NULL. */
-static void add_source(const ScSweep *sweep, const char *name, char *text)
-{
-    if (!text)
-        return;
-    ScSourceFile *file = SC_NEW(ScSourceFile);
-    file->path = g_strdup(name);
-    file->text = text;
-    g_ptr_array_add(sweep->results->sources, file);
-}
-
-static void add_sources(const ScSweep *sweep, const ScCompileInput *input, GHashTable *added)
-{
-    SC_EACH (const ScSpan, span, input->spans) {
-        if (!span->path || !g_hash_table_add(added, span->path))
-            continue;
-        g_autofree char *path = sc_config_resolve(sweep->config, span->path);
-        g_autoptr(GBytes) bytes = sc_tree_read(sweep->tree, path, NULL);
-        add_source(sweep, span->path, bytes ? sc_text_decode(bytes, span->path, NULL) : NULL);
-    }
-}
-
 static gboolean tables_agree(const void *a, const void *b)
 {
     return sc_line_tables_agree(a, b);
@@ -227,33 +207,32 @@ static GPtrArray *map_tables(const ScSweep *sweep, const ScCompiled *compiled, c
     return tables;
 }
 
-static void add_line_costs(const ScSweep *sweep, const ScCompiled *compiled, const ScJob *job)
+/* One input on its way into the sweep. */
+typedef struct {
+    ScCompiled *compiled;
+    ScJob *job; /* NULL if the input was refused, and once its answers are mapped */
+    ScListing *listing;
+    GPtrArray *tables; /* ScLineTable; NULL if the input was refused */
+} Collected;
+
+static void collected_free(void *data)
 {
-    const ScCompileInput *input = compiled->input;
-    g_autofree char *generated = sc_generated_name(input);
-    bool needs_generated = false;
-    if (job->listing) {
-        ScListing *listing = map_listing(job->listing, input);
-        g_ptr_array_add(sweep->results->listings, listing);
-        SC_EACH (const ScLineCost, line, listing->lines)
-            needs_generated |= g_strcmp0(line->path, generated) == 0;
-    }
-    GPtrArray *tables = map_tables(sweep, compiled, job);
-    SC_EACH (const ScLineTable, table, tables)
-        needs_generated |= sc_texts_has(table->files, generated);
-    g_ptr_array_extend_and_steal(sweep->results->line_tables, tables);
-    if (needs_generated)
-        add_source(sweep, generated,
-                   input->source->language == SC_LANGUAGE_SPIRV ? sc_spirv_disassemble(input->source->code)
-                                                                : g_strdup(sc_source_text(input->source)));
+    Collected *collected = data;
+    sc_unref(collected->compiled);
+    sc_unref(collected->job);
+    sc_unref(collected->listing);
+    g_clear_pointer(&collected->tables, g_ptr_array_unref);
+    g_free(collected);
 }
 
-static void add_input(const ScSweep *sweep, const ScCompileInput *input, const ScJob *job)
+static void map_answers(void *item, void *context)
 {
-    ScCompiled *compiled = SC_NEW(ScCompiled);
-    compiled->input = sc_ref(input);
+    const ScSweep *sweep = context;
+    Collected *collected = item;
+    ScCompiled *compiled = collected->compiled;
+    const ScCompileInput *input = compiled->input;
+    g_autoptr(ScJob) job = g_steal_pointer(&collected->job);
     compiled->inspection = job ? sc_ref(job->inspection) : NULL;
-    g_ptr_array_add(sweep->compiled, compiled);
     g_autoptr(ScAssumed) assumed = assumed_by(input->source);
     g_autoptr(GPtrArray) links_with = sc_texts_new(); /* the same on every core */
     for (guint i = 0; i < sweep->config->targets->len; i++) {
@@ -262,8 +241,55 @@ static void add_input(const ScSweep *sweep, const ScCompileInput *input, const S
         result->assumed = sc_ref(assumed);
         g_ptr_array_unref(replace_list(&result->links_with, g_ptr_array_ref(links_with)));
         g_ptr_array_add(compiled->results, result);
-        g_ptr_array_add(sweep->results->results, sc_ref(result));
     }
+    collected->listing = job && job->listing ? map_listing(job->listing, input) : NULL;
+    collected->tables = job ? map_tables(sweep, compiled, job) : NULL;
+}
+
+static void add_line_costs(const ScSweep *sweep, const Collected *collected)
+{
+    const ScCompileInput *input = collected->compiled->input;
+    g_autofree char *generated = sc_generated_name(input);
+    bool needs_generated = false;
+    if (collected->listing) {
+        g_ptr_array_add(sweep->results->listings, sc_ref(collected->listing));
+        SC_EACH (const ScLineCost, line, collected->listing->lines)
+            needs_generated |= g_strcmp0(line->path, generated) == 0;
+    }
+    SC_EACH (const ScLineTable, table, collected->tables) {
+        g_ptr_array_add(sweep->results->line_tables, sc_ref(table));
+        needs_generated |= sc_texts_has(table->files, generated);
+    }
+    if (needs_generated)
+        sc_add_generated_source(sweep, input, generated);
+}
+
+/* Takes the jobs, of which there is one for each input that was not refused. */
+static bool add_inputs(ScSweep *sweep, const ScPlan *plan, GPtrArray *jobs, bool listings, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_full(plan->inputs->len, collected_free);
+    guint next = 0;
+    SC_EACH (const ScCompileInput, input, plan->inputs) {
+        Collected *collected = g_new0(Collected, 1);
+        collected->compiled = SC_NEW(ScCompiled);
+        collected->compiled->input = sc_ref(input);
+        collected->job = input->refusal ? NULL : g_steal_pointer(&jobs->pdata[next]);
+        next += !input->refusal;
+        g_ptr_array_add(all, collected);
+    }
+    sc_parallel_each(all, sc_engine_threads_for(sweep->engine, all), map_answers, sweep);
+    if (listings)
+        sc_add_source_files(sweep, plan);
+    if (sc_interrupted())
+        return sc_fail(error, "interrupted");
+    SC_EACH (const Collected, collected, all) {
+        g_ptr_array_add(sweep->compiled, sc_ref(collected->compiled));
+        SC_EACH (const ScResult, result, collected->compiled->results)
+            g_ptr_array_add(sweep->results->results, sc_ref(result));
+        if (listings && collected->tables)
+            add_line_costs(sweep, collected);
+    }
+    return true;
 }
 
 static bool compiles_with_a_switch(const GPtrArray *all, guint index, guint target)
@@ -312,20 +338,8 @@ bool sc_compile_plan(ScSweep *sweep, const ScPlan *plan, bool listings, GError *
             g_ptr_array_add(job->table_cores, g_strdup(job->cores->pdata[i]));
         g_ptr_array_add(jobs, job);
     }
-    if (!sc_engine_run(sweep->engine, jobs, error))
+    if (!sc_engine_run(sweep->engine, jobs, error) || !add_inputs(sweep, plan, jobs, listings, error))
         return false;
-
-    g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
-    guint next = 0;
-    SC_EACH (const ScCompileInput, input, plan->inputs) {
-        g_autoptr(ScJob) job = input->refusal ? NULL : g_steal_pointer(&jobs->pdata[next]);
-        next += job != NULL;
-        add_input(sweep, input, job);
-        if (listings)
-            add_sources(sweep, input, added);
-        if (listings && job)
-            add_line_costs(sweep, sweep->compiled->pdata[sweep->compiled->len - 1], job);
-    }
     excuse_unswitched(sweep->compiled);
     SC_EACH (const ScSkipped, skipped, plan->skipped)
         g_ptr_array_add(sweep->results->skipped, sc_ref(skipped));
@@ -339,7 +353,7 @@ bool sc_compile_plan(ScSweep *sweep, const ScPlan *plan, bool listings, GError *
 void sc_compile_adopt(ScSweep *sweep, ScResults *imported)
 {
     SC_EACH (ScResult, result, imported->results)
-        result->budget_cycles = budget_of(sweep->config, result);
+        result->budget_cycles = budget_of(sweep->config, sc_config_target(sweep->config, result->core), result);
     sc_scale_mark(imported, NAN);
     sc_unref(sweep->results);
     sweep->results = sc_ref(imported);

@@ -7,7 +7,7 @@
 #include "shadercost/estimate.h"
 #include "shadercost/graph.h"
 
-enum { DEFAULT_CACHE_MB = 1024 };
+enum { DEFAULT_CACHE_MB = 1024, ITEMS_PER_THREAD = 100 };
 
 static bool choose_compiler(ScEngine *engine, const ScConfig *config, GError **error)
 {
@@ -83,6 +83,7 @@ ScEngine *sc_engine_new(const ScConfig *config, GError **error)
     g_autoptr(ScEngine) engine = g_new0(ScEngine, 1);
     engine->idle_workers = g_ptr_array_new_with_free_func((GDestroyNotify)sc_worker_free);
     engine->jobs = sc_config_jobs(config);
+    engine->threads = sc_config_threads(config);
     engine->timeout_s = sc_config_timeout(config);
     if (!choose_compiler(engine, config, error) || !check_targets(engine, config, error))
         return NULL;
@@ -111,6 +112,11 @@ ScCompiler *sc_engine_compiler(const ScEngine *engine)
     compiler->kind = engine->malioc ? SC_COMPILER_MALIOC : SC_COMPILER_ESTIMATE;
     compiler->version = g_strdup(engine->malioc ? engine->malioc->version : SC_ESTIMATOR_VERSION);
     return compiler;
+}
+
+guint sc_engine_threads_for(const ScEngine *engine, const GPtrArray *items)
+{
+    return MIN(items->len / ITEMS_PER_THREAD + 1, engine->threads);
 }
 
 ScCache *sc_engine_cache(const ScEngine *engine)

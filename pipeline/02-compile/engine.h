@@ -10,6 +10,7 @@ struct ScEngine {
     ScCache *cache;
     GPtrArray *idle_workers;
     guint jobs;
+    guint threads; /* see sc_config_threads() */
     double timeout_s;
     size_t compiled; /* counts of one source on one core */
     size_t reused;
@@ -22,3 +23,6 @@ struct ScEngine {
 
 /* Sets `probed_factor`, by compiling a probe if malioc's version does not give it and a target needs it. */
 bool sc_engine_probe_scale(ScEngine *engine, const ScConfig *config, GError **error);
+
+/* How many threads are worth starting for items that each take about as long as a look-up in the cache. */
+guint sc_engine_threads_for(const ScEngine *engine, const GPtrArray *items);

@@ -114,6 +114,7 @@ static void make_jobs(ScTrials *trials, ScTrial *trial, const GPtrArray *edits)
     if (!trial->edited)
         return;
     trial->edited->is_brief = true;
+    trial->edited->is_transient = trials->cache != NULL;
     g_ptr_array_add(trials->waiting, trial);
     if (!trial->proposal->is_estimated)
         return;

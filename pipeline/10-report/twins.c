@@ -2,7 +2,7 @@
 #include <math.h>
 
 /* Equal for permutations that are one shader with the same figures. */
-static char *key_of(const ScResult *const *results, guint count)
+static GBytes *key_of(const ScResult *const *results, guint count)
 {
     const ScResult *first = results[0];
     const char *code = first->code ? first->code : first->input;
@@ -10,16 +10,15 @@ static char *key_of(const ScResult *const *results, guint count)
         return NULL;
     GString *key = g_string_new(NULL);
     g_string_append_printf(key, "%s\n%u %s", first->shader, first->stage, code);
+    g_autoptr(GByteArray) figures = g_byte_array_new();
     /* malioc has a preprocessor of its own, and a frame may run one permutation more than another. */
     for (guint i = 0; i < count; i++) {
-        g_string_append_printf(key, "\n%s %u %g %g", results[i]->core ? results[i]->core : "", results[i]->status,
-                               results[i]->frame_share, results[i]->budget_cycles);
-        SC_EACH (const ScVariant, variant, results[i]->variants) {
-            g_autofree char *figures = sc_digest(variant);
-            g_string_append(key, figures);
-        }
+        g_string_append_printf(key, "\n%s %u %g %g %u", results[i]->core ? results[i]->core : "", results[i]->status,
+                               results[i]->frame_share, results[i]->budget_cycles, results[i]->variants->len);
+        SC_EACH (const ScVariant, variant, results[i]->variants)
+            sc_pack(variant, figures);
     }
-    return g_string_free(key, FALSE);
+    return g_string_free_to_bytes(g_string_append_len(key, (const char *)figures->data, figures->len));
 }
 
 static void keep_shared(char **shared, const char *other)
@@ -51,7 +50,7 @@ static bool is_same_permutation(const ScResult *a, const ScResult *b)
 /* `numbers` maps each key to its index in `all`, plus 1. */
 static void add_permutation(GArray *all, GHashTable *numbers, const ScResult *const *results, guint count)
 {
-    g_autofree char *key = key_of(results, count);
+    g_autoptr(GBytes) key = key_of(results, count);
     guint number = key ? GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key)) : 0;
     if (number > 0) {
         keep_shared(&g_array_index(all, ScTwins, number - 1).shared, results[0]->permutation);
@@ -91,7 +90,8 @@ GArray *sc_twins_of(const ScResults *results)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(ScTwins));
     g_array_set_clear_func(all, twins_clear);
-    g_autoptr(GHashTable) numbers = sc_name_set_new();
+    g_autoptr(GHashTable) numbers =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     const ScResult *const *list = (const ScResult *const *)results->results->pdata;
     for (guint first = 0, end = 0; first < results->results->len; first = end) {
         bool has_cost = false;
@@ -100,6 +100,7 @@ GArray *sc_twins_of(const ScResults *results)
         if (has_cost)
             add_permutation(all, numbers, list + first, end - first);
     }
-    tell_apart(all);
+    if (g_hash_table_size(numbers) > 0)
+        tell_apart(all);
     return all;
 }

@@ -4,6 +4,8 @@
 #include "pipeline/drivers/findings_cache.h"
 
 #include "base/files/journal.h"
+#include "base/platform/threads.h"
+#include "base/records/share.h"
 
 /* The `links_with` of one input's results. */
 typedef struct {
@@ -36,8 +38,12 @@ SC_DEFINE_RECORD(ScKeptFindings,
 
 struct ScFindingsCache {
     const ScSweep *sweep;
-    ScCacheKey place;  /* in the cache */
-    ScCacheKey digest; /* of the sweep */
+    ScCacheKey place;       /* in the cache */
+    ScCacheKey plan_digest; /* of what the sweep has before it compiles */
+    ScCacheKey join_digest; /* of what it has gained by the end of the join stage */
+    ScThread *reader;       /* which sets `plan_digest`, and the next two if the entry is of this plan and tree */
+    ScCacheKey kept_join_digest;
+    ScKeptFindings *kept;
     size_t compiles_before;
     ScJournal *journal;
 };
@@ -77,26 +83,32 @@ static ScCacheKey place_of(const ScSweep *sweep)
 }
 
 /* The results of the inputs follow from their keys, the config and the engine, unless a compile failed. */
-static ScCacheKey digest_of(const ScSweep *sweep)
+static ScCacheKey digest_of_plan(const ScSweep *sweep)
 {
-    const ScResults *results = sweep->results;
     g_autoptr(GByteArray) facts = g_byte_array_new();
-    add_texts(facts, results->root ? results->root : "", "");
-    SC_EACH (const char, note, results->notes)
-        add_texts(facts, "note", note);
     SC_EACH (const ScLoadedRule, rule, sweep->rules->rules) {
         add_texts(facts, rule->is_on ? "on" : "off", rule->has_own_severity ? "own severity" : "");
         sc_pack(rule->rule, facts);
     }
-    add_records(facts, results->captures);
-    add_records(facts, results->workloads);
-    add_records(facts, sweep->diagnoses);
     add_records(facts, sweep->plan->skipped);
     SC_EACH (const ScCompileInput, input, sweep->plan->inputs) {
         ScCompileInput outline = *input;
         outline.source = input->refusal ? input->source : NULL;
         sc_pack_as(&ScCompileInput_type, &outline, facts);
     }
+    return sc_cache_key_of(facts->data, facts->len);
+}
+
+static ScCacheKey digest_of_join(const ScSweep *sweep)
+{
+    const ScResults *results = sweep->results;
+    g_autoptr(GByteArray) facts = g_byte_array_new();
+    add_texts(facts, results->root ? results->root : "", "");
+    SC_EACH (const char, note, results->notes)
+        add_texts(facts, "note", note);
+    add_records(facts, results->captures);
+    add_records(facts, results->workloads);
+    add_records(facts, sweep->diagnoses);
     return sc_cache_key_of(facts->data, facts->len);
 }
 
@@ -107,31 +119,42 @@ static size_t count_compiles(const ScEngine *engine)
     return compiled + reused;
 }
 
+/* An entry is the two digests, and then a packed ScKeptFindings. */
+static void *read_entry(void *context)
+{
+    ScFindingsCache *cache = context;
+    cache->plan_digest = digest_of_plan(cache->sweep);
+    g_autoptr(GBytes) entry = sc_cache_get_bytes(sc_engine_cache(cache->sweep->engine), &cache->place);
+    size_t size = 0;
+    const ScCacheKey *digests = entry ? g_bytes_get_data(entry, &size) : NULL;
+    if (size < 2 * sizeof *digests || memcmp(digests, &cache->plan_digest, sizeof *digests) != 0)
+        return NULL;
+    cache->kept_join_digest = digests[1];
+    g_autoptr(GBytes) packed = g_bytes_new_from_bytes(entry, 2 * sizeof *digests, size - 2 * sizeof *digests);
+    g_autoptr(ScKeptFindings) kept = sc_unpack_frozen(&ScKeptFindings_type, packed);
+    if (kept && sc_journal_holds(kept->journal, cache->sweep->tree, sc_config_threads(cache->sweep->config)))
+        cache->kept = g_steal_pointer(&kept);
+    return NULL;
+}
+
 ScFindingsCache *sc_findings_cache_open(const ScSweep *sweep)
 {
-    if (!sc_engine_cache(sweep->engine) || sc_engine_failures(sweep->engine) > 0 || !sweep->plan->is_whole ||
-        sweep->results->shard || may_prepare_more(sweep->config))
+    if (!sc_engine_cache(sweep->engine) || !sweep->plan->is_whole || may_prepare_more(sweep->config))
         return NULL;
     ScFindingsCache *cache = g_new(ScFindingsCache, 1);
-    *cache = (ScFindingsCache){sweep, place_of(sweep), digest_of(sweep), count_compiles(sweep->engine), NULL};
+    *cache = (ScFindingsCache){.sweep = sweep, .place = place_of(sweep)};
+    cache->reader = sc_thread_start(read_entry, cache);
+    if (!cache->reader)
+        read_entry(cache);
     return cache;
 }
 
 void sc_findings_cache_close(ScFindingsCache *cache)
 {
+    g_clear_pointer(&cache->reader, sc_thread_join);
     g_clear_pointer(&cache->journal, sc_journal_close);
+    sc_unref(cache->kept);
     g_free(cache);
-}
-
-/* An entry is the digest of its sweep, and then a packed ScKeptFindings. NULL unless it is of this sweep. */
-static ScKeptFindings *read_entry(const ScFindingsCache *cache)
-{
-    g_autoptr(GBytes) entry = sc_cache_get_bytes(sc_engine_cache(cache->sweep->engine), &cache->place);
-    size_t size = 0;
-    const char *data = entry ? g_bytes_get_data(entry, &size) : NULL;
-    if (size < sizeof cache->digest || memcmp(data, &cache->digest, sizeof cache->digest) != 0)
-        return NULL;
-    return sc_unpack(&ScKeptFindings_type, data + sizeof cache->digest, size - sizeof cache->digest);
 }
 
 static void restore_links(const ScSweep *sweep, const ScKeptLinks *links)
@@ -148,16 +171,20 @@ bool sc_findings_cache_restore(ScFindingsCache *cache)
     if (!cache)
         return false;
     const ScSweep *sweep = cache->sweep;
-    g_autoptr(ScKeptFindings) kept = read_entry(cache);
-    const guint threads = MIN(sc_config_jobs(sweep->config), g_get_num_processors());
-    if (!kept || !sc_journal_holds(kept->journal, sweep->tree, threads)) {
+    cache->join_digest = digest_of_join(sweep);
+    cache->compiles_before = count_compiles(sweep->engine);
+    g_clear_pointer(&cache->reader, sc_thread_join);
+    g_autoptr(ScKeptFindings) kept = g_steal_pointer(&cache->kept);
+    if (!kept || sc_engine_failures(sweep->engine) > 0 ||
+        memcmp(&cache->kept_join_digest, &cache->join_digest, sizeof(ScCacheKey)) != 0) {
         cache->journal = sc_journal_open(sweep->tree);
         return false;
     }
-    g_ptr_array_unref(sweep->results->findings);
-    sweep->results->findings = g_ptr_array_ref(kept->findings);
-    g_ptr_array_unref(sweep->results->notes);
-    sweep->results->notes = g_ptr_array_ref(kept->notes);
+    SC_EACH (const ScFinding, finding, kept->findings)
+        g_ptr_array_add(sweep->results->findings, sc_ref(finding));
+    g_ptr_array_set_size(sweep->results->notes, 0);
+    SC_EACH (const char, note, kept->notes)
+        g_ptr_array_add(sweep->results->notes, g_strdup(note));
     SC_EACH (const ScKeptLinks, links, kept->links)
         restore_links(sweep, links);
     sc_engine_count_reused(sweep->engine, (size_t)kept->compiles);
@@ -203,7 +230,8 @@ void sc_findings_cache_store(const ScFindingsCache *cache)
     keep_links(sweep, links);
     const ScKeptFindings kept = {journal, sweep->results->findings, links, sweep->results->notes,
                                  (int)(count_compiles(sweep->engine) - cache->compiles_before)};
-    GByteArray *packed = g_byte_array_append(g_byte_array_new(), cache->digest.bytes, sizeof cache->digest.bytes);
+    GByteArray *packed = g_byte_array_append(g_byte_array_new(), cache->plan_digest.bytes, sizeof(ScCacheKey));
+    g_byte_array_append(packed, cache->join_digest.bytes, sizeof(ScCacheKey));
     sc_pack_as(&ScKeptFindings_type, &kept, packed);
     g_autoptr(GBytes) entry = g_byte_array_free_to_bytes(packed);
     sc_cache_put_bytes(sc_engine_cache(sweep->engine), &cache->place, entry, NULL);

@@ -2,6 +2,7 @@
 #include "shadercost/sweep.h"
 
 #include "base/files/files.h"
+#include "base/platform/threads.h"
 #include "parsers/source/sketch.h"
 #include "pipeline/05-rules/programs.h"
 #include "pipeline/07-rank/rank.h"
@@ -56,13 +57,12 @@ void sc_sweep_free(ScSweep *sweep)
     g_free(sweep);
 }
 
-static void add_sketches(const ScSweep *sweep)
+static void add_sketch(void *item, G_GNUC_UNUSED void *context)
 {
-    SC_EACH (const ScCompiled, compiled, sweep->compiled) {
-        g_autofree char *sketch = compiled->input->is_listed ? sc_sketch_text(compiled->input->source) : NULL;
-        SC_EACH (ScResult, result, compiled->results)
-            sc_set_text(&result->sketch, sketch);
-    }
+    const ScCompiled *compiled = item;
+    g_autofree char *sketch = compiled->input->is_listed ? sc_sketch_text(compiled->input->source) : NULL;
+    SC_EACH (ScResult, result, compiled->results)
+        sc_set_text(&result->sketch, sketch);
 }
 
 static void describe_run(const ScSweepRequest *request, ScResults *results)
@@ -106,12 +106,14 @@ ScSweep *sc_sweep_run(const ScSweepRequest *request, GError **error)
     /* A plan that was narrowed has more room for line costs. A shard keeps its part of the whole sweep's. */
     if (request->plan && request->listings && !request->shard)
         sc_inputs_mark_tabled(request->plan->inputs, request->config->targets->len);
+    g_autoptr(ScFindingsCache) cache =
+        request->caches_findings && !request->shard ? sc_findings_cache_open(sweep) : NULL;
     if (request->imported)
         sc_compile_adopt(sweep, request->imported);
     else if (request->plan && !sc_compile_plan(sweep, request->plan, request->listings, error))
         return NULL;
     if (!request->omits_sketches)
-        add_sketches(sweep);
+        sc_parallel_each(sweep->compiled, sc_config_threads(sweep->config), add_sketch, NULL);
     describe_run(request, sweep->results);
     if (request->costed) {
         sc_unref(*request->costed);
@@ -124,7 +126,6 @@ ScSweep *sc_sweep_run(const ScSweepRequest *request, GError **error)
         return NULL;
     if (request->comparison)
         compare(sweep, request->comparison);
-    g_autoptr(ScFindingsCache) cache = request->caches_findings ? sc_findings_cache_open(sweep) : NULL;
     if (sc_findings_cache_restore(cache))
         sc_rank_frame_shares(sweep->results, request->is_partial);
     else if (make_findings(request, sweep, error))

@@ -97,6 +97,15 @@ int sc_system_read(const char *path, size_t limit, GBytes **content)
     return 0;
 }
 
+void sc_stream_start_writeback(G_GNUC_UNUSED FILE *stream)
+{
+#ifdef SYNC_FILE_RANGE_WRITE
+    const int before = errno;
+    sync_file_range(fileno(stream), 0, 0, SYNC_FILE_RANGE_WRITE);
+    errno = before;
+#endif
+}
+
 /* Closes the stream. Returns the errno of a failure. */
 static int fill(FILE *stream, ScProducer produce, const void *context, bool must_reach_disk)
 {

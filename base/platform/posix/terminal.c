@@ -5,6 +5,9 @@
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 bool sc_stream_is_terminal(FILE *stream)
 {
@@ -30,4 +33,8 @@ void sc_system_init(void)
         setlocale(LC_CTYPE, "");
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Otherwise a thread's heap grows by one page for each system call, and each stalls the other threads. */
+    mallopt(M_TOP_PAD, 32 * (int)SC_MIB);
+#endif
 }

@@ -25,6 +25,11 @@ bool sc_stream_is_terminal(FILE *stream)
     return GetConsoleMode(handle_of(stream), &mode) && (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+/* Windows has no such hint. */
+void sc_stream_start_writeback(G_GNUC_UNUSED FILE *stream)
+{
+}
+
 /* The C runtime has no errno of its own for that. */
 bool sc_stream_lost_reader(FILE *stream)
 {

@@ -62,9 +62,6 @@ void sc_loops_add_costs(ScEstimator *estimator, const ScCore *core, const bool *
 /* `counts` are those of the graph's loops. */
 void sc_listing_add_causes(ScListing *listing, const ScGraph *graph, const ScTrips *counts);
 
-/* As sc_estimator_list(), but with the lines' figures alone. */
-void sc_estimator_list_cycles(ScEstimator *estimator, const ScCore *core, ScListing *listing);
-
 /* malioc's figures, in its order. The parts of A come last. */
 typedef enum { FIGURE_A, FIGURE_LS, FIGURE_V, FIGURE_T, FIGURE_FMA, FIGURE_CVT, FIGURE_SFU, FIGURE_COUNT } Figure;
 extern const char *const sc_figure_names[FIGURE_COUNT];

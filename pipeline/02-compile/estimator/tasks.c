@@ -125,7 +125,10 @@ static int compare_heights(const void *a, const void *b, void *tasks)
 /* Keeps the order of equals, which is their place in the expression. */
 static void sort_deepest_first(Ref *refs, int count, Task *tasks)
 {
-    if (count > 1)
+    bool is_sorted = true;
+    for (int i = 1; i < count && is_sorted; i++)
+        is_sorted = compare_heights(&refs[i - 1], &refs[i], tasks) <= 0;
+    if (!is_sorted)
         g_qsort_with_data(refs, count, sizeof(Ref), compare_heights, tasks);
 }
 

@@ -53,11 +53,12 @@ static GArray *rows_of(const ScResults *results, const GArray *all_twins, const 
         for (guint core = 0; core < row.count; core++) {
             row.shader_share = fmax(row.shader_share, sc_whole_share(shares, row.results[core]));
             row.share = fmax(row.share, row.results[core]->frame_share);
-            row.cycles = fmax(row.cycles, sc_result_load(row.results[core]).cycles);
         }
         const ScResult *first = result_on(&row, first_core);
-        if (first && !isnan(sc_result_load(first).cycles))
-            row.cycles = sc_result_load(first).cycles;
+        const double on_first = first ? sc_result_load(first).cycles : NAN;
+        row.cycles = fmax(row.cycles, on_first);
+        for (guint core = 0; isnan(on_first) && core < row.count; core++)
+            row.cycles = fmax(row.cycles, sc_result_load(row.results[core]).cycles);
         g_array_append_val(rows, row);
     }
     g_array_sort(rows, compare_rows);

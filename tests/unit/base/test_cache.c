@@ -3,6 +3,7 @@
 #include "base/cache/cache.h"
 #include "base/files/files.h"
 #include "base/platform/process.h"
+#include "base/platform/threads.h"
 #include "shadercost/result.h"
 
 static ScCacheKey key_of(int number)
@@ -54,6 +55,36 @@ TEST(it_stays_under_its_limit)
     g_autoptr(GBytes) within_limit = sc_file_read(path, SC_MIB, NULL);
     CHECK(within_limit != NULL);
     CHECK(count_hits(folder, 3000) > 200);
+}
+
+static void put_flush_and_get(void *item, void *cache)
+{
+    ScMessage *message = item;
+    const ScCacheKey key = key_of(message->line);
+    sc_cache_put(cache, &key, message);
+    sc_cache_flush(cache);
+    g_autoptr(ScMessage) read = sc_cache_get(cache, &key, &ScMessage_type);
+    sc_set_text(&message->path, read && read->line != message->line ? "wrong" : NULL);
+}
+
+TEST(threads_share_it_and_see_all_that_was_flushed)
+{
+    g_autoptr(ScScratch) folder = sc_scratch_new(NULL);
+    ScCache *cache = sc_cache_open(folder, SC_MIB);
+    g_autoptr(GPtrArray) messages = sc_records_new();
+    for (int i = 0; i < 100; i++) {
+        ScMessage *message = SC_NEW(ScMessage);
+        message->line = i;
+        g_ptr_array_add(messages, message);
+    }
+    sc_parallel_each(messages, 4, put_flush_and_get, cache);
+    sc_cache_flush(cache);
+    SC_EACH (const ScMessage, message, messages) {
+        const ScCacheKey key = key_of(message->line);
+        g_autoptr(ScMessage) read = sc_cache_get(cache, &key, &ScMessage_type);
+        CHECK(!message->path && read && read->line == message->line);
+    }
+    sc_cache_close(cache);
 }
 
 TEST(damage_never_gives_a_wrong_answer_and_heals)
