@@ -50,17 +50,23 @@ class Discover(Case):
         self.assertEqual([(m["path"], m["line"]) for m in on["messages"]], [("a.frag", 3)])
         self.assertIn('cannot find the include "fog.glsl"', on["reason"])
 
-    def test_includes_stay_within_the_roots(self):
+    def assert_out_of_reach(self, name):
         self.write("shadercost.yml", "shaders: [s]\n")
-        secret = self.write("private/key.txt", "// hunter2\n")
-        self.write("s/a.frag", "")
-        (self.dir / "s/link.glsl").symlink_to(secret)
-        for name in ("../private/key.txt", secret, "link.glsl"):
-            self.write("s/a.frag", f'{ES3}#include "{name}"\n')
-            out = self.sc("run", "--format", "json", status=1).stdout
-            self.assertIn("outside the shader roots", out)
-            self.assertNotIn("hunter2", out)
+        self.write("private/key.txt", "// hunter2\n")
+        self.write("s/a.frag", f'{ES3}#include "{name}"\n')
+        out = self.sc("run", "--format", "json", status=1).stdout
+        self.assertIn("outside the shader roots", out)
+        self.assertNotIn("hunter2", out)
         self.sweep("-I", "private")
+
+    def test_includes_stay_within_the_roots(self):
+        self.assert_out_of_reach("../private/key.txt")
+        self.assert_out_of_reach(self.dir / "private/key.txt")
+
+    def test_a_link_leads_no_include_out_of_the_roots(self):
+        (self.dir / "s").mkdir()
+        (self.dir / "s/link.glsl").symlink_to(self.dir / "private/key.txt")
+        self.assert_out_of_reach("link.glsl")
 
     def test_saved_copies_cost_the_same(self):
         self.write("a.frag", ES3)

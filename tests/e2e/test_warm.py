@@ -108,10 +108,13 @@ class Warm(Case):
         self.changes_findings(lambda: self.put("shaders/excluded/other.vert", 2))
         self.changes_findings(lambda: self.put("shaders/excluded/other.vert", 1))
         self.changes_findings(lambda: self.put("shaders/glow.frag", 3))
+        self.changes_findings(lambda: (self.top / ".git").mkdir())
+
+    def test_after_a_shader_becomes_a_link(self) -> None:
+        self.put("shaders/glow.frag", 3)
         (self.dir / "shaders/glow.frag").rename(self.dir / "lib/real.frag")
         self.put("shaders/glow.frag", 3)
         self.changes_findings(self.link_shader)
-        self.changes_findings(lambda: (self.top / ".git").mkdir())
 
     def link_shader(self) -> None:
         (self.dir / "shaders/glow.frag").unlink()
