@@ -269,7 +269,7 @@ class Checkout(RepositoryCase):
         self.write("shaders/c.frag", shader("", head='#include "common.glsl"', name="water"))
         self.branch()
         self.git("mv", "shaders/common.glsl", "shaders/Common.glsl")
-        self.assertEqual(verdicts(self.check(status=1)), {"shaders/c.frag": "broken"})
+        self.assertIn('its letter case is wrong; write "Common.glsl"', self.check(status=1)["results"][0]["reason"])
         self.write("shaders/c.frag", shader("", head='#include "Common.glsl"', name="water"))
         self.assertLessEqual(set(verdicts(self.check()).values()), {"unchanged"})
         self.write("shaders/Common.glsl", "// stand-in: A=9\n")
