@@ -32,14 +32,17 @@ static ScSwitches *switches_of(const ScFinder *finder, const ScCompileInput *inp
     return sc_switches_new(all->str);
 }
 
-/* Nobody said that a switch is ever flipped alone. */
-static void excuse_error(ScCompileInput *input, const ScChoice *choice)
+/* Nobody said that a switch is ever flipped alone, so that is no error. The reason tells which it was. */
+static void excuse_flip(ScCompileInput *input, const ScChoice *choice)
 {
-    if (input->refusal->status != SC_STATUS_ERROR)
+    if (input->refusal->status == SC_STATUS_FAILED)
         return;
-    g_autoptr(ScResult) error = g_steal_pointer(&input->refusal);
-    g_autofree char *reason = g_strdup_printf(
-        "it does not compile with %s alone; list the sets that ship in `variants` (%s)", choice->label, error->reason);
+    g_autoptr(ScResult) cause = g_steal_pointer(&input->refusal);
+    g_autofree char *reason =
+        cause->status == SC_STATUS_ERROR
+            ? g_strdup_printf("it does not compile with %s alone; list the sets that ship in `variants` (%s)",
+                              choice->label, cause->reason)
+            : g_strdup_printf("with %s, %s", choice->label, cause->reason);
     sc_input_refuse(input, SC_STATUS_UNSUPPORTED, NULL, SC_UNKNOWN, reason);
 }
 
@@ -70,7 +73,7 @@ static void add_outputs(ScFile *file, const GPtrArray *choices, const ScCompileI
             sc_file_add_content(&output_file, input, output);
         } else {
             if (choice->is_tentative)
-                excuse_error(input, choice);
+                excuse_flip(input, choice);
             sc_input_trace_refusal(input);
             sc_file_add_permutations(&output_file, input, NULL);
         }
@@ -102,7 +105,9 @@ static GPtrArray *entries_to_prepare(ScFile *file, ScCompileInput *input, const 
 void sc_file_add_prepared(ScFile *file, const ScCompileInput *base, GBytes *bytes)
 {
     g_autofree char *text = file->preset ? sc_text_decode(bytes, base->shader, NULL) : NULL;
-    g_autofree char *words = text ? sc_source_blank_comments(text) : NULL;
+    /* A carriage return alone ends a comment too. */
+    g_autofree char *lines = text ? g_strdelimit(g_strdup(text), "\r", '\n') : NULL;
+    g_autofree char *words = lines ? sc_source_blank_comments(lines) : NULL;
     if (words && !sc_file_suits_preset(file, words))
         return;
     g_autoptr(GPtrArray) choices = words && file->preset->tested_switch && sc_finder_runs_scripts(file->finder)

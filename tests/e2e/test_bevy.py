@@ -152,6 +152,7 @@ class Bevy(RepositoryCase):
         text = self.linked()[0]
         self.assertIn("image += textureSample(image_1, bilinear, in.uv * HALF);", text)
         self.assertRegex(text, r"@binding\(7\)\s+var bilinear")
+        self.write("assets/shaders/game.wgsl", ("// \0\n" + OIL_GAME).replace("\n", "\r").encode())
         self.write("shadercost.yml", CONFIG + "    include_dirs: [../.engine]\n    variants: [{WIDE: false, VERTEX_UVS: null}]\n")
         self.assertEqual(list(self.samples().values()), [0])
         self.assertIn("vec4f(2.0)", self.linked()[0])
@@ -163,12 +164,16 @@ class Bevy(RepositoryCase):
         for name, body in (("needs", "return in.tangent;"), ("field", "return in.tangant;"), ("call", "return taps::tip();"),
                            ("both", "let a = taps::images[0]; return in.tangent;"), ("syntax", "return 1 +;")):
             self.write(f"assets/{name}.wesl", start + body + "\n}\n")
+        self.write("assets/test.wesl", "@fragment fn f() {\n@if(true == true) return;\n}\n")
+        self.write("assets/flip.wgsl", "@fragment fn f() {\n#ifdef FOG\nlet a = fog();\n#endif\n}\n")
         self.write("assets/open.wgsl", "@fragment fn f() {\n#ifdef VERTEX_UVS\n}\n")
         for _ in ("cold", "cached"):
             found = self.sweep(status=1)
             self.assertEqual({name: (r["status"], *[m["line"] for m in r.get("messages", [])]) for name, r in found.items()},
                              {"needs": ("unsupported",), "both": ("unsupported",), "field": ("error", 4),
-                              "call": ("error", 4), "syntax": ("error", 4), "open": ("error", 2)})
+                              "call": ("error", 4), "syntax": ("error", 4), "open": ("error", 2), "test": ("error", 2),
+                              "flip": ("ok",), "flip FOG=true": ("unsupported",)})
+            self.assertRegex(found["flip FOG=true"]["reason"], "with FOG=true alone.*flip.wgsl:3: ")
             self.assertIn("such as TANGENTS;", found["needs"]["reason"])
             self.assertIn("such as MANY, TANGENTS;", found["both"]["reason"])
             self.assertIn("`cargo install naga-cli@^29`", found["field"]["reason"])

@@ -1,6 +1,7 @@
 // Bevy links WESL with the Rust library, which reads more than npm's does. This module makes up the difference, and
 // keeps each line's number.
 
+import {COMPILE_ERROR, Fault} from "./faults.mjs";
 import {withoutComments} from "./naga_oil.mjs";
 
 /** @typedef {typeof import("wesl/core")} Wesl */
@@ -46,6 +47,25 @@ function withNagaNames(code) {
     const imported = new Set((converted.match(/\bimport\b[^;]*/g) ?? []).join(" ").match(/\w+/g));
     const names = [...new Set(converted.match(NAGA_NAMES))].filter(name => !imported.has(name));
     return names.map(name => `import ${NAGA_PACKAGE}::${name}::${name}; `).join("") + converted;
+}
+
+/**
+ * npm's linker takes any expression for a condition, and then fails with no word on where or why.
+ * @param {string} code
+ * @param {string} file
+ */
+function checkConditions(code, file) {
+    const token = /\s*(?:!|&&|\|\||(?<![\p{L}\w]\s*)\(|\)|[\p{L}_][\p{L}\w]*)/uy;
+    for (const opening of code.matchAll(/@\s*(?:el)?if\s*\(/g)) {
+        token.lastIndex = opening.index + opening[0].length;
+        for (let depth = 1; depth > 0;) {
+            const next = token.exec(code)?.[0];
+            if (next === undefined)
+                throw new Fault(COMPILE_ERROR, "a condition may have only features, `!`, `&&`, `||` and brackets",
+                                {file, line: code.slice(0, opening.index).split("\n").length});
+            depth += Number(next.endsWith("(")) - Number(next.endsWith(")"));
+        }
+    }
 }
 
 /**
@@ -160,7 +180,9 @@ function moveAttributeNames(wesl, root) {
  * @returns {WeslAST}
  */
 export function parseAsBevyDoes(wesl, source, features) {
-    const src = withNagaNames(withoutBlocks(wesl, withoutComments(source.src), features));
+    const code = withoutComments(source.src);
+    checkConditions(code, source.debugFilePath);
+    const src = withNagaNames(withoutBlocks(wesl, code, features));
     const ast = wesl.parseSrcModule({...source, src}, {keepComments: false});
     declareLocalsLate(ast.rootScope);
     moveAttributeNames(wesl, ast.rootScope);

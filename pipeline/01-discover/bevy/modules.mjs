@@ -83,7 +83,7 @@ class Index {
      */
     addFolder(top, shownFrom, assetFolders) {
         for (const file of shadersBelow(top)) {
-            const text = new TextDecoder().decode(fs.readFileSync(file));
+            const text = new TextDecoder().decode(fs.readFileSync(file)).replace(/\r(?!\n)/g, "\n");
             const module = {file, name: pathFrom(shownFrom, file), text};
             const code = text.includes("define_import_path") ? withoutComments(text) : "";
             const declared = code.match(/^[ \t]*#[ \t]*define_import_path[ \t]+([\w:]+)/m)?.[1];

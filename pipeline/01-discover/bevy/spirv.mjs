@@ -18,7 +18,7 @@ const Op = {
  */
 function wordsOf(text) {
     const bytes = Buffer.alloc((Buffer.byteLength(text) + 4) & ~3);
-    bytes.write(text);
+    bytes.write(text.replaceAll("\0", " "));
     return Array.from({length: bytes.length / 4}, (_, index) => bytes.readUInt32LE(index * 4));
 }
 
