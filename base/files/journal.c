@@ -13,12 +13,25 @@ struct ScJournal {
     bool is_contradicted;
 };
 
-ScJournal *sc_journal_open(ScTree *tree)
+static ScJournal *journal_new(ScTree *tree)
 {
     ScJournal *journal = g_new0(ScJournal, 1);
     journal->tree = tree;
     journal->answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     sc_mutex_init(&journal->lock);
+    return journal;
+}
+
+static void journal_free(ScJournal *journal)
+{
+    g_hash_table_unref(journal->answers);
+    sc_mutex_clear(&journal->lock);
+    g_free(journal);
+}
+
+ScJournal *sc_journal_open(ScTree *tree)
+{
+    ScJournal *journal = journal_new(tree);
     sc_tree_set_journal(tree, journal);
     return journal;
 }
@@ -26,9 +39,7 @@ ScJournal *sc_journal_open(ScTree *tree)
 void sc_journal_close(ScJournal *journal)
 {
     sc_tree_set_journal(journal->tree, NULL);
-    g_hash_table_unref(journal->answers);
-    sc_mutex_clear(&journal->lock);
-    g_free(journal);
+    journal_free(journal);
 }
 
 static char *question_for(ScTreeQuery query, const char *path)
@@ -118,40 +129,39 @@ static GPtrArray *entries_in(GBytes *bytes)
     return g_steal_pointer(&entries);
 }
 
-static void ask_again(void *entry, void *tree)
+static void read_again(ScJournal *journal, const char *path)
 {
-    const char *question = entry, *path = question + 1;
-    GPtrArray *list = NULL;
-    switch (*question) {
-    case SC_QUERY_CONTENT:
-    case SC_QUERY_READ_ERROR:
-        g_bytes_unref(sc_tree_read(tree, path, NULL));
-        break;
-    case SC_QUERY_HAS_FILE:
-        sc_tree_has_file(tree, path);
-        break;
-    case SC_QUERY_FILES_BELOW:
-        list = sc_tree_list(tree, path, NULL);
-        break;
-    case SC_QUERY_NAMES:
-        list = sc_tree_names(tree, path);
-        break;
-    case SC_QUERY_SPELLING:
-        g_free(sc_tree_find_in_any_case(tree, path));
-        break;
-    default:
-        g_free(sc_tree_real_path(tree, path));
-    }
-    g_clear_pointer(&list, g_ptr_array_unref);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) content = sc_tree_read(journal->tree, path, &cause);
+    if (content)
+        sc_journal_note(journal, SC_QUERY_CONTENT, path, content);
+    else if (cause)
+        sc_journal_note_text(journal, SC_QUERY_READ_ERROR, path, cause->message);
 }
 
-bool sc_journal_holds(GBytes *bytes, ScTree *tree, guint threads)
+static void ask_again(void *entry, void *context)
 {
-    g_autoptr(GPtrArray) entries = entries_in(bytes);
-    if (!entries)
-        return false;
-    g_autoptr(ScJournal) now = sc_journal_open(tree);
-    sc_parallel_each(entries, MIN(threads, entries->len / QUESTIONS_PER_THREAD + 1), ask_again, tree);
+    ScJournal *journal = context;
+    ScTree *tree = journal->tree;
+    const char *question = entry, *path = question + 1;
+    const ScTreeQuery query = (ScTreeQuery)*question;
+    if (query == SC_QUERY_CONTENT || query == SC_QUERY_READ_ERROR) {
+        read_again(journal, path);
+    } else if (query == SC_QUERY_HAS_FILE) {
+        sc_journal_note_text(journal, query, path, sc_tree_has_file(tree, path) ? "" : NULL);
+    } else if (query == SC_QUERY_FILES_BELOW || query == SC_QUERY_NAMES) {
+        g_autoptr(GPtrArray) list =
+            query == SC_QUERY_NAMES ? sc_tree_names(tree, path) : sc_tree_list(tree, path, NULL);
+        sc_journal_note_texts(journal, query, path, list);
+    } else {
+        g_autofree char *found =
+            query == SC_QUERY_SPELLING ? sc_tree_find_in_any_case(tree, path) : sc_tree_real_path(tree, path);
+        sc_journal_note_text(journal, query, path, found);
+    }
+}
+
+static bool has_answers(const ScJournal *now, const GPtrArray *entries)
+{
     SC_EACH (const char, entry, entries) {
         size_t size = 0;
         const char *old = answer_in(entry, &size);
@@ -160,5 +170,18 @@ bool sc_journal_holds(GBytes *bytes, ScTree *tree, guint threads)
             (size > 0 && memcmp(g_bytes_get_data(answer, NULL), old, size) != 0))
             return false;
     }
-    return !now->is_contradicted;
+    return true;
+}
+
+/* Other threads may be using the tree, so the new answers go in a journal that it does not know of. */
+bool sc_journal_holds(GBytes *bytes, ScTree *tree, guint threads)
+{
+    g_autoptr(GPtrArray) entries = entries_in(bytes);
+    if (!entries)
+        return false;
+    ScJournal *now = journal_new(tree);
+    sc_parallel_each(entries, MIN(threads, entries->len / QUESTIONS_PER_THREAD + 1), ask_again, now);
+    const bool holds = has_answers(now, entries);
+    journal_free(now);
+    return holds;
 }

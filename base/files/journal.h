@@ -16,10 +16,10 @@ typedef enum {
 
 typedef struct ScJournal ScJournal;
 
-/* From now until it is closed, the journal has all that `tree` is asked. A tree has one at a time. */
+/* From now until it is closed, the journal has all that `tree` is asked. A tree has one at a time, and no other
+ * thread may be using the tree when that is opened or closed. */
 ScJournal *sc_journal_open(ScTree *tree);
 void sc_journal_close(ScJournal *journal);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScJournal, sc_journal_close)
 
 /* Leaves out a file's content, for a caller that compares it in another way. */
 void sc_journal_omit_content(ScJournal *journal, const char *path);

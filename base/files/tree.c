@@ -188,9 +188,10 @@ bool sc_tree_has_file(ScTree *tree, const char *path)
 char *sc_tree_find_in_any_case(ScTree *tree, const char *path)
 {
     g_autofree char *other = other_spelling(tree, path);
-    sc_journal_note_text(tree->journal, SC_QUERY_SPELLING, path, other);
-    const char *found = other ? other : path;
-    return sc_tree_has_file(tree, found) ? g_strdup(found) : NULL;
+    const char *spelt = other ? other : path;
+    const char *found = sc_tree_has_file(tree, spelt) ? spelt : NULL;
+    sc_journal_note_text(tree->journal, SC_QUERY_SPELLING, path, found);
+    return g_strdup(found);
 }
 
 static GBytes *read_file(ScTree *tree, const char *path, GError **error)
