@@ -123,6 +123,9 @@ char *sc_check_headline(const ScResults *results)
     GString *text = g_string_new(changes);
     append_count(text, unchecked, "not checked", "");
     append_count(text, stale, "out of date in the baseline", "");
-    append_count(text, results->findings->len, "new finding", sc_plural(results->findings->len));
+    size_t listed = 0;
+    SC_EACH (const ScFinding, finding, results->findings)
+        listed += sc_finding_is_listed(finding, results->fail_on);
+    append_count(text, listed, "new finding", sc_plural(listed));
     return g_string_free(text->len + broken > 0 ? text : g_string_assign(text, "nothing was compared"), FALSE);
 }

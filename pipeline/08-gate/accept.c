@@ -196,6 +196,9 @@ static void suggest_trailer(const Acceptor *acceptor)
     g_autofree char *trailer = sorted->len > 0 ? sc_trailer_suggest(sorted, rules, results) : NULL;
     if (trailer)
         sc_notice(results->check->advice, "If this is intended, say why at the end of a commit message: %s", trailer);
+    if (trailer && sc_texts_has(rules, "budget/cycles"))
+        sc_texts_add(results->check->advice,
+                     "Then raise the budget too, or `shadercost run` will go on failing on it.");
 }
 
 bool sc_gate_accept(const ScAcceptRequest *request, GError **error)

@@ -57,29 +57,63 @@ static void deny_improvement(const ScResults *results, const ScFinding *finding,
     }
 }
 
-/* Code that moved into an include takes its problems with it. `unmatched` are the old findings that nothing matched. */
-static int keep_moved_findings(ScResults *results, GHashTable *unmatched)
+/* What a finding must share with an old one to be the same problem, or NULL if it cannot be in this way. `renames` is
+ * NULL for the old one. */
+typedef char *(*Likeness)(const ScFinding *finding, GHashTable *renames);
+
+/* Code that moved into an include takes its problems with it. */
+static char *by_code(const ScFinding *finding, GHashTable *renames)
 {
-    g_autoptr(GHashTable) by_code = sc_lists_new();
-    GHashTableIter queues;
-    g_hash_table_iter_init(&queues, unmatched);
-    for (void *queue; g_hash_table_iter_next(&queues, NULL, &queue);) {
-        for (const GList *old = ((GQueue *)queue)->head; old; old = old->next)
-            sc_list_under(by_code, sc_finding_fingerprint_at(old->data, ""), old->data);
+    const bool is_in_include = finding->snippet && !sc_texts_has(finding->shaders, sc_finding_home(finding));
+    return !renames || is_in_include ? sc_finding_fingerprint_at(finding, "") : NULL;
+}
+
+/* A line that was edited, as by renaming a variable, may still have the problem that it had. */
+static char *by_message(const ScFinding *finding, GHashTable *renames)
+{
+    const char *home = sc_finding_home(finding);
+    if (!home || !finding->message || finding->line == SC_UNKNOWN)
+        return NULL;
+    const char *old_home = renames ? g_hash_table_lookup(renames, home) : NULL;
+    return g_strjoin("\n", finding->rule, old_home ? old_home : home, finding->message, NULL);
+}
+
+/* Takes for old each new finding that is like one of `unmatched`, which loses that one. */
+static void keep_alike_findings(const ScComparison *comparison, GPtrArray *unmatched, Likeness likeness)
+{
+    ScResults *results = comparison->results;
+    g_autoptr(GHashTable) by_likeness = sc_lists_new();
+    SC_EACH (ScFinding, old, unmatched) {
+        char *key = likeness(old, NULL);
+        if (key)
+            sc_list_under(by_likeness, key, old);
     }
-    int moved = 0;
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) all = g_steal_pointer(&results->findings);
     results->findings = sc_records_new();
     SC_EACH (const ScFinding, finding, all) {
-        const bool is_in_include = finding->snippet && !sc_texts_has(finding->shaders, sc_finding_home(finding));
-        g_autofree char *code = is_in_include ? sc_finding_fingerprint_at(finding, "") : NULL;
-        GPtrArray *alike = code ? g_hash_table_lookup(by_code, code) : NULL;
-        const bool is_old = alike && alike->len > 0 &&
-                            !has_worsened(g_ptr_array_steal_index(alike, alike->len - 1), finding, results->fail_on);
+        g_autofree char *key = likeness(finding, comparison->renames);
+        GPtrArray *alike = key ? g_hash_table_lookup(by_likeness, key) : NULL;
+        ScFinding *old = alike && alike->len > 0 ? g_ptr_array_steal_index(alike, alike->len - 1) : NULL;
+        const bool is_old = old && !has_worsened(old, finding, results->fail_on);
         g_ptr_array_add(is_old ? results->check->findings : results->findings, sc_ref(finding));
-        moved += is_old;
+        if (is_old)
+            g_hash_table_add(matched, old);
     }
-    return moved;
+    for (guint i = unmatched->len; i-- > 0;) {
+        if (g_hash_table_contains(matched, unmatched->pdata[i]))
+            g_ptr_array_remove_index_fast(unmatched, i);
+    }
+}
+
+static void add_to_list(void *item, void *list)
+{
+    g_ptr_array_add(list, item);
+}
+
+static void add_queue_to_list(G_GNUC_UNUSED void *key, void *queue, void *list)
+{
+    g_queue_foreach(queue, add_to_list, list);
 }
 
 int sc_gate_keep_new_findings(const ScComparison *comparison, const GPtrArray *old)
@@ -88,14 +122,12 @@ int sc_gate_keep_new_findings(const ScComparison *comparison, const GPtrArray *o
     /* Each old finding matches at most one new one, so a second copy of a known problem counts. */
     g_autoptr(GHashTable) by_fingerprint =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
-    int unmatched = 0;
     SC_EACH (ScFinding, finding, old) {
         if (!finding->fingerprint || finding->about_change || sc_finding_is_hotspot(finding))
             continue;
         if (!g_hash_table_contains(by_fingerprint, finding->fingerprint))
             g_hash_table_insert(by_fingerprint, finding->fingerprint, g_queue_new());
         g_queue_push_tail(g_hash_table_lookup(by_fingerprint, finding->fingerprint), finding);
-        unmatched++;
     }
     g_autoptr(GHashTable) edited = edited_shaders(results);
     g_autoptr(GPtrArray) all = results->findings;
@@ -109,15 +141,17 @@ int sc_gate_keep_new_findings(const ScComparison *comparison, const GPtrArray *o
         const bool is_new = !match || (has_worsened(match, finding, results->fail_on) &&
                                        !was_only_underestimated(match, finding, edited));
         g_ptr_array_add(is_new ? results->findings : results->check->findings, sc_ref(finding));
-        unmatched -= match != NULL;
         if (finding->correctness)
             deny_improvement(results, finding, match);
     }
-    unmatched -= keep_moved_findings(results, by_fingerprint);
+    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
+    g_hash_table_foreach(by_fingerprint, add_queue_to_list, unmatched);
+    keep_alike_findings(comparison, unmatched, by_code);
+    keep_alike_findings(comparison, unmatched, by_message);
     /* The author of a change can still choose another way, so each new finding is shown, and stands for itself. */
     SC_EACH (ScFinding, finding, results->findings) {
         finding->is_quiet = false;
         g_ptr_array_set_size(finding->also_in, 0);
     }
-    return unmatched;
+    return (int)unmatched->len;
 }

@@ -92,6 +92,16 @@ static void put_loops(const Cause *cause, const GPtrArray *changes)
     g_string_append(cause->text, count > 0 ? ". " : "");
 }
 
+static bool is_one_line_edited(const ScResults *results)
+{
+    gint64 lines = 0;
+    SC_EACH (const ScEditedFile, file, results->check->edited) {
+        SC_EACH (const ScHunk, hunk, file->hunks)
+            lines += file->failing_shaders > 0 ? MAX(hunk->count, 1) : 0;
+    }
+    return lines == 1;
+}
+
 char *sc_cause_text(const ScResults *results, bool in_repository)
 {
     g_autoptr(GPtrArray) changes = sc_changes_worst_first(results->changes);
@@ -102,7 +112,7 @@ char *sc_cause_text(const ScResults *results, bool in_repository)
     const Cause cause = {results, in_repository, text};
     put_files(&cause);
     const ScLineCost *costliest = worst->lines->len > 0 ? worst->lines->pdata[0] : NULL;
-    if (costliest && isnan(costliest->trips_after)) {
+    if (costliest && isnan(costliest->trips_after) && !is_one_line_edited(results)) {
         g_string_append(text, "The costliest changed line is ");
         put_line(&cause, worst, costliest);
         g_string_append(text, SC_ESTIMATE_TAG ". ");

@@ -29,7 +29,11 @@ static void write_summary(const ScResults *results, const ScStyle *style, GStrin
     write_count(counts, sc_results_count(results, SC_STATUS_FAILED), "failed in the compiler", "");
     write_count(counts, results->skipped->len, results->skipped->len == 1 ? "file skipped" : "files skipped", "");
     g_autofree char *findings = sc_finding_counts_text(results);
-    g_string_append_printf(counts, "%s%s", counts->len && *findings ? ", " : "", findings);
+    /* A check's headline has counted them already. */
+    if (*findings && results->check)
+        g_string_append_printf(counts, " (findings: %s)", findings);
+    else if (*findings)
+        g_string_append_printf(counts, "%s%s", counts->len ? ", " : "", findings);
 
     const ScExit status = sc_results_exit(results);
     sc_paint(out, style, status == SC_EXIT_PASSED ? SC_COLOUR_GREEN : SC_COLOUR_RED, "%s", verdicts[status]);

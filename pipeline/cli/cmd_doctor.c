@@ -100,6 +100,9 @@ static void check_project(Checkup *checkup)
     if (engine->malioc)
         say(checkup, FINE, "compiler", "malioc %s at %s, with %u cores", engine->malioc->version,
             engine->malioc->program, engine->malioc->cores->len);
+    else if (config->compiler == SC_USE_ESTIMATE)
+        say(checkup, NOTE, "compiler",
+            "the estimator, as `compiler: estimate` or --compiler asks; for malioc's numbers, make that `malioc`");
     else
         say(checkup, NOTE, "compiler",
             "the estimator; for malioc's numbers install Arm Performance Studio, and set $MALIOC or --malioc");

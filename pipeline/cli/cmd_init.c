@@ -61,7 +61,7 @@ static GString *config_text(const ScConfig *config, const GPtrArray *sets, bool 
                                  "version: 1\n");
     if (host && !checksum)
         g_string_append(text, "compiler: estimate  # CI is given no malioc; once it is, write `malioc`\n");
-    else if (has_malioc)
+    else if (has_malioc || checksum)
         g_string_append(text, "compiler: malioc  # where it is not installed, pass --compiler estimate\n");
     else
         g_string_append(text, "compiler: estimate  # malioc was not found; with it, write `malioc`\n");
@@ -84,6 +84,12 @@ static GString *config_text(const ScConfig *config, const GPtrArray *sets, bool 
                                  "  fail_on: error\n");
 }
 
+static bool refuse_estimated_budgets(GError **error)
+{
+    return sc_fail(error, "CI is to use malioc, whose figures would not fit budgets made of estimates; run this where "
+                          "malioc is installed or $MALIOC names it, or without --budgets");
+}
+
 /* Sets `summary` to what it found: "3 shaders in shaders". */
 static GString *draft_config(char **summary, GError **error)
 {
@@ -96,6 +102,10 @@ static GString *draft_config(char **summary, GError **error)
     g_autofree char *malioc = sc_malioc_locate(config, &cause);
     if (cause) {
         sc_fail(error, "%s", cause->message);
+        return NULL;
+    }
+    if (checksum && budgets && !malioc) {
+        refuse_estimated_budgets(error);
         return NULL;
     }
     guint count = 0;
@@ -123,9 +133,7 @@ static bool append_budgets(const GString *draft, GString *out, GError **error)
         return false;
     g_autoptr(ScCompiler) compiler = sc_engine_compiler(project->engine);
     if (checksum && compiler->kind == SC_COMPILER_ESTIMATE)
-        return sc_fail(error,
-                       "CI is to use malioc, whose figures would not fit budgets made of estimates; run this where "
-                       "malioc is installed, or without --budgets");
+        return refuse_estimated_budgets(error);
     const ScSweepRequest request = {project->config, tree, NULL, project->engine, project->plan, .is_partial = true};
     g_autoptr(ScSweep) sweep = sc_sweep_run(&request, error);
     if (!sweep)
@@ -139,6 +147,8 @@ static bool append_budgets(const GString *draft, GString *out, GError **error)
                 "run `shadercost init --budgets`",
                 result->shader, draft ? " with the config of a plain `shadercost init`" : "");
     }
+    if (strcmp(sc_place(project->config, "gate"), sc_place(project->config, NULL)) == 0)
+        g_string_append(out, "gate:\n");
     sc_budgets_append(out, sweep->results);
     return true;
 }
@@ -150,13 +160,14 @@ static bool write_config(GError **error)
     if (!text || (budgets && !append_budgets(text, text, error)) ||
         !sc_file_write(SC_CONFIG_NAME, text->str, text->len, error))
         return false;
-    sc_note("wrote " SC_CONFIG_NAME " for %s; next, `shadercost run`", summary);
+    sc_note("wrote " SC_CONFIG_NAME " for %s; next, `shadercost run`%s", summary,
+            checksum ? " (without malioc here, add --compiler estimate)" : "");
     return true;
 }
 
 static bool print_budgets(GError **error)
 {
-    g_autoptr(GString) text = g_string_new("gate:\n");
+    g_autoptr(GString) text = g_string_new(NULL);
     if (!append_budgets(NULL, text, error))
         return false;
     sc_note("the config is left as it is; add these budgets to its `gate`");

@@ -118,7 +118,7 @@ rules:
     when: known(open_loop) and known(budget_cycles) and not shortest.cycles > budget_cycles
     at: loop
     message: >-
-      takes {cycles_text} on {core}{if(estimated, " (estimate)", "")}, so the budget of {budget_cycles} cannot be checked
+      this loop has no known count, so the budget of {budget_cycles} cycles on {core} cannot be checked
     advice: With a typical value, add {assume}.
     explanation: |
       A cost that grows with a loop's count is within no budget until that count is known.

@@ -366,6 +366,8 @@ class ReviewComment(RepositoryCase):
         self.assertLessEqual(unfolded.count("\n") + 1, 25)
         self.assertIn(self.git("rev-parse", "HEAD")[:10], unfolded)
         self.assertRegex(unfolded, r"Cause:\*\* the edit to `shaders/quality\.glsl:2` \(in 14 shaders\)[\s\S]*Cost:[\s\S]*To do:[\s\S]*\| Shader")
+        self.assertRegex(unfolded, r"To do:.*: `Shadercost-Accept: .*: REASON`\n")
+        self.assertNotIn("costliest changed line", unfolded)
         self.assertIn("A arithmetic, LS load/store", unfolded)
         self.assertEqual([len(re.findall(r"^\| `", part, re.M)) for part in (unfolded, folded)], [10, 4])
         self.assertRegex(unfolded, r"Mali-G52 \| 4 results")

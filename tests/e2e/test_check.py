@@ -141,6 +141,14 @@ class Findings(RepositoryCase):
         self.write("shaders/moved.frag", shader(body=f"{DISCARD}\n{DISCARD}"))
         self.assertEqual(rules_of(self.check(status=1)), ["team/no-discard"])
 
+    def test_an_old_finding_stays_old_when_its_line_is_edited(self) -> None:
+        self.branch()
+        edited = "if (false) { discard; }"
+        self.write("shaders/a.frag", shader(body=edited))
+        self.assertEqual(rules_of(self.check()), [])
+        self.write("shaders/a.frag", shader(body=f"{edited}\n{DISCARD}"))
+        self.assertEqual(rules_of(self.check(status=1)), ["team/no-discard"])
+
     def test_a_header_s_old_finding_is_not_blamed_on_a_new_includer(self) -> None:
         self.write("shaders/cut.glsl", "void cut() { discard; }\n")
         self.write("shaders/kept.glsl", "void kept() { discard; }\n")

@@ -120,6 +120,21 @@ class Init(RepositoryCase):
         self.write("shadercost.yml", config + printed)
         self.assertEqual(self.over_budget(), [])
 
+    def test_budgets_can_be_appended_to_the_config_that_init_wrote(self) -> None:
+        self.sc("init", "--force")
+        self.write("shadercost.yml", (self.dir / "shadercost.yml").read_text() + self.sc("init", "--budgets").stdout)
+        self.assertEqual(len(self.load("shadercost.yml")["gate"]["overrides"]), len(self.load("shadercost.yml")["targets"]))
+
+    def test_where_ci_has_malioc_and_the_desk_has_not_no_budgets_come_from_estimates(self) -> None:
+        (self.dir / "shadercost.yml").unlink()
+        self.sc(*GITHUB, "--malioc-sha256", CHECKSUM, env={"MALIOC": ""})
+        self.assertEqual(self.load("shadercost.yml")["compiler"], "malioc")
+        self.assertIn("malioc was not found", self.sc("init", "--budgets", env={"MALIOC": ""}, status=2).stderr)
+
+    def test_doctor_says_that_the_config_chose_the_estimator(self) -> None:
+        self.write("shadercost.yml", CONFIG + "compiler: estimate\n")
+        self.assertIn("as `compiler: estimate`", self.sc("doctor").stdout)
+
     def test_no_budgets_from_a_broken_tree_or_from_another_compiler_than_cis(self) -> None:
         (self.dir / "shadercost.yml").unlink()
         self.write("shaders/b.frag", shader("error=1"))

@@ -1,5 +1,6 @@
 """The hooks of .pre-commit-hooks.yaml, run by the real pre-commit from real commits and pushes."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -22,6 +23,17 @@ class Hooks(RepositoryCase):
         done = subprocess.run(["git", *words], cwd=self.dir, env=self.env, capture_output=True, text=True)
         self.assertEqual(done.returncode, 1, done.stdout + done.stderr)
         return done.stdout + done.stderr
+
+    def test_the_manuals_config_works_as_it_is_pasted(self) -> None:
+        block = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/hooks.md").read_text(), re.S)[1]
+        revision = self.git("rev-parse", "HEAD", cwd=ROOT).strip()
+        self.write(".pre-commit-config.yaml", re.sub(r"rev: .*", f"rev: '{revision}'", block.replace("ADDRESS", str(ROOT))))
+        self.env["PATH"] = f"{Path(PROGRAM).parent}:{self.env['PATH']}"
+        self.branch()
+        said = subprocess.run(["pre-commit", "install"], cwd=self.dir, env=self.env, check=True, capture_output=True, text=True).stdout
+        self.assertEqual(said.count("installed at"), 3)
+        self.write("shaders/a.frag", shader("A=9"))
+        self.assertIn("regressed", self.stopped("commit", "-am", "Costlier"))
 
     def test_commits(self) -> None:
         self.write("shaders/light.glsl", "float light() { return 1.0; }\n")

@@ -3,6 +3,7 @@
 #include "pipeline/10-report/review/sections.h"
 
 #include "pipeline/01-discover/revision/uncommitted.h"
+#include "pipeline/08-gate/trailer.h"
 #include "pipeline/10-report/finding_counts.h"
 #include "pipeline/10-report/review/remarks.h"
 #include "shadercost/gate.h"
@@ -212,7 +213,11 @@ static void add_steps(const ScSummary *summary, const GPtrArray *sentences)
         if (!sc_document_row(summary->document))
             continue;
         sc_summary_label(summary, "To do");
-        sc_document_prose(summary->document, sentence);
+        /* A trailer ends its sentence. As code, it can be copied. */
+        const char *trailer = strchr(sentence, '`') ? NULL : strstr(sentence, SC_TRAILER ": ");
+        g_autofree char *marked =
+            trailer ? g_strdup_printf("%.*s`%s`", (int)(trailer - sentence), sentence, trailer) : g_strdup(sentence);
+        sc_document_prose(summary->document, marked);
     }
 }
 
