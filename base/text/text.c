@@ -130,6 +130,17 @@ GPtrArray *sc_texts_new(void)
     return g_ptr_array_new_with_free_func(g_free);
 }
 
+void sc_texts_add_all(GPtrArray *texts, const GPtrArray *others)
+{
+    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH (char, text, texts)
+        g_hash_table_add(present, text);
+    SC_EACH (char, text, others) {
+        if (g_hash_table_add(present, text))
+            g_ptr_array_add(texts, g_strdup(text));
+    }
+}
+
 bool sc_texts_has(const GPtrArray *texts, const char *text)
 {
     SC_EACH (const char, item, texts) {

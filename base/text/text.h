@@ -56,6 +56,7 @@ void sc_set_text(char **slot, const char *text);
 /* Lists of owned strings. sc_texts_add() copies, and leaves out a string that the list already has. */
 GPtrArray *sc_texts_new(void);
 void sc_texts_add(GPtrArray *texts, const char *text);
+void sc_texts_add_all(GPtrArray *texts, const GPtrArray *others); /* in linear time */
 bool sc_texts_has(const GPtrArray *texts, const char *text);
 void sc_texts_sort(GPtrArray *texts);
 void sc_texts_make_set(GPtrArray *texts); /* sorts, and drops the repeats */

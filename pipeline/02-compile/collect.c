@@ -343,8 +343,7 @@ bool sc_compile_plan(ScSweep *sweep, const ScPlan *plan, bool listings, GError *
     excuse_unswitched(sweep->compiled);
     SC_EACH (const ScSkipped, skipped, plan->skipped)
         g_ptr_array_add(sweep->results->skipped, sc_ref(skipped));
-    SC_EACH (const char, note, plan->notes)
-        sc_texts_add(sweep->results->notes, note);
+    sc_texts_add_all(sweep->results->notes, plan->notes);
     sc_results_sort(sweep->results);
     sc_scale_mark(sweep->results, sweep->engine->probed_factor);
     return true;

@@ -11,6 +11,7 @@ void sc_view_free(ScFileView *view)
     g_clear_pointer(&view->written, g_bytes_unref);
     g_clear_pointer(&view->lines, g_ptr_array_unref);
     g_clear_pointer(&view->matches, g_hash_table_unref);
+    g_clear_pointer(&view->ignores_by_rule, g_hash_table_unref);
     g_ptr_array_unref(view->ignores);
     g_free(view->converted);
     g_free(view->scopes);
@@ -56,6 +57,9 @@ ScFileView *sc_view(const ScSweep *sweep, const char *path)
     *view = (ScFileView){.path = g_strdup(path), .text = ""};
     read_text(sweep, view);
     view->ignores = sc_marks_parse(view->text, SC_MARK_IGNORE);
+    view->ignores_by_rule = view->ignores->len > 0 ? sc_lists_new() : NULL;
+    SC_EACH (ScMark, mark, view->ignores)
+        sc_list_under(view->ignores_by_rule, g_strdup(mark->rule), mark);
     g_hash_table_insert(sweep->files, view->path, view);
     return view;
 }

@@ -6,15 +6,16 @@
 /* What is worked out once for a file, however many compiler inputs are made from it. */
 typedef struct {
     char *path;
-    char *real_path;     /* worked out when asked */
-    GBytes *bytes;       /* as the file is stored; NULL if it cannot be patched */
-    GBytes *written;     /* owns `text`, unless `converted` does */
-    const char *text;    /* after any byte-order mark; "" if it cannot be read as text */
-    char *converted;     /* owns `text` where its line ends had to change */
-    GPtrArray *lines;    /* where each line starts; built when asked */
-    GPtrArray *ignores;  /* ScMark */
-    guint8 *scopes;      /* for each rule, what its `paths` and `exclude` say of this file */
-    GHashTable *matches; /* ScLoadedRule -> its ScMatch list; built when asked */
+    char *real_path;             /* worked out when asked */
+    GBytes *bytes;               /* as the file is stored; NULL if it cannot be patched */
+    GBytes *written;             /* owns `text`, unless `converted` does */
+    const char *text;            /* after any byte-order mark; "" if it cannot be read as text */
+    char *converted;             /* owns `text` where its line ends had to change */
+    GPtrArray *lines;            /* where each line starts; built when asked */
+    GPtrArray *ignores;          /* ScMark */
+    GHashTable *ignores_by_rule; /* a rule's id -> those that name it, in order; NULL if there are none at all */
+    guint8 *scopes;              /* for each rule, what its `paths` and `exclude` say of this file */
+    GHashTable *matches;         /* ScLoadedRule -> its ScMatch list; built when asked */
 } ScFileView;
 
 /* files.c */

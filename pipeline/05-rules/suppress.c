@@ -24,15 +24,16 @@ static guint first_mark_from(const GPtrArray *marks, int line)
 bool sc_is_silenced(const ScSweep *sweep, const ScLoadedRule *rule, const char *path, int line)
 {
     const ScFileView *view = sc_view(sweep, path);
+    const GPtrArray *marks = view->ignores_by_rule ? g_hash_table_lookup(view->ignores_by_rule, rule->rule->id) : NULL;
+    if (!marks)
+        return false;
     bool silenced = false;
-    for (guint i = first_mark_from(view->ignores, line); i < view->ignores->len; i++) {
-        const ScMark *mark = view->ignores->pdata[i];
+    for (guint i = first_mark_from(marks, line); i < marks->len; i++) {
+        const ScMark *mark = marks->pdata[i];
         if (line != SC_UNKNOWN && line != mark->code_line)
             break;
-        if (strcmp(mark->rule, rule->rule->id) == 0) {
-            mark_used(sweep, view, mark);
-            silenced = true;
-        }
+        mark_used(sweep, view, mark);
+        silenced = true;
     }
     return silenced;
 }

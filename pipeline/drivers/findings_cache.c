@@ -183,8 +183,7 @@ bool sc_findings_cache_restore(ScFindingsCache *cache)
     SC_EACH (const ScFinding, finding, kept->findings)
         g_ptr_array_add(sweep->results->findings, sc_ref(finding));
     g_ptr_array_set_size(sweep->results->notes, 0);
-    SC_EACH (const char, note, kept->notes)
-        g_ptr_array_add(sweep->results->notes, g_strdup(note));
+    sc_texts_add_all(sweep->results->notes, kept->notes);
     SC_EACH (const ScKeptLinks, links, kept->links)
         restore_links(sweep, links);
     sc_engine_count_reused(sweep->engine, (size_t)kept->compiles);

@@ -115,8 +115,7 @@ static void take_shard(Merger *merger, const ScResults *part, const char *path)
     sc_draft_set_merge(merger->drafts, part->shard->drafts);
     take_new(merger, merger->merged->skipped, part->skipped, shard);
     take_new(merger, merger->merged->sources, part->sources, shard);
-    SC_EACH (const char, note, part->notes)
-        sc_texts_add(merger->merged->notes, note);
+    sc_texts_add_all(merger->merged->notes, part->notes);
 }
 
 static bool check_complete(const Merger *merger, GError **error)

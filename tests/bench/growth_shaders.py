@@ -86,5 +86,7 @@ SHAPES = {
     "divisions": repeated(300, "a += pow(a, u[$]) / atan(a.yzwx + #.5);\n"),
     "macros": Shape(2000, lambda count: fragment("", "".join(f"#define D{n} {n}\n#if D{n} < 0\nfloat x{n};\n#endif\n" for n in range(count)))),
     "assume-comments": repeated(300, "a = a * k#;\n", "uniform vec4 k#; // shadercost: assume k# in [0, 1]\n"),
+    "stacked-suppressions": repeated(3000, "// shadercost: ignore math/expensive\n"),
+    "near-misses": repeated(3000, "// shadercost ignore math/expensive\n"),
     "suppressions": repeated(1000, "a = a * #.5; // shadercost: ignore precision/could-be-mediump not here\n"),
 }

@@ -99,6 +99,14 @@ class Warm(Case):
             seen.add(str(self.agree()["findings"]))
         self.assertGreater(len(seen), 10)
 
+    def test_a_tree_that_is_shared_among_threads(self) -> None:
+        for number in range(210):
+            self.write(f"shaders/many/{number}.frag", f"precision mediump float;\nvoid main() {{ gl_FragColor = sin(gl_FragCoord * {number}.5); }}\n")
+        alone = self.results("run", "--no-cache", "--jobs", "1", status=None)
+        self.assertGreater(len(alone["results"]), 210)
+        for _ in ("cold", "warm"):
+            self.assertEqual(self.results("run", "--jobs", "4", status=None), alone)
+
     def changes_findings(self, edit: Callable[[], object]) -> None:
         before = self.results("run", status=None)
         edit()
