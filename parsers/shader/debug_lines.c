@@ -1,6 +1,7 @@
 #include "parsers/shader/debug_lines.h"
 
 #include "parsers/shader/module.h"
+#include "parsers/shader/naga_lines.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
@@ -224,6 +225,8 @@ ScDebugLines *sc_debug_lines_read(GBytes *module)
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(free_string);
     Reader reader = {debug, strings, numbers, file_ids, file_names, texts, NULL, 2 * size, 0, nowhere, nowhere};
     g_autoptr(GArray) places = read_places(&reader, words, size / sizeof *words);
+    if (sc_is_from_naga(module))
+        sc_naga_lines_mend(module, texts, places);
     number_places(debug, places);
     for (guint i = 0; i < texts->len; i++)
         ((ScSourceFile *)debug->files->pdata[i])->text = authors_text(texts->pdata[i]);

@@ -1,5 +1,7 @@
 #include "pipeline/cli/cli.h"
 
+#include "base/platform/system.h"
+#include "parsers/shader/debug_lines.h"
 #include "shadercost/graph.h"
 
 static char *permutation;
@@ -39,8 +41,12 @@ static ScExit run(const char *const *operands, GError **error)
     g_autofree char *defines = sc_texts_join(source->defines, " -D");
     if (*defines)
         sc_note("the compiler also gets -D%s", defines);
+    /* A pipe or a file gets the module itself. */
+    const bool is_for_reading = source->language == SC_LANGUAGE_SPIRV && sc_stream_is_terminal(stdout);
+    g_autofree char *assembly = is_for_reading ? sc_spirv_disassemble(source->code) : NULL;
     g_autoptr(GString) code =
-        g_string_new_len(g_bytes_get_data(source->code, NULL), (gssize)g_bytes_get_size(source->code));
+        assembly ? g_string_new(assembly)
+                 : g_string_new_len(g_bytes_get_data(source->code, NULL), (gssize)g_bytes_get_size(source->code));
     return sc_cli_print_source(code, error) ? SC_EXIT_PASSED : SC_EXIT_TOOL_FAILED;
 }
 

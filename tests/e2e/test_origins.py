@@ -1,8 +1,10 @@
 """Messages, findings and line costs name the author's file and line, through whatever generated the shader."""
 
+import os
 import subprocess
+import unittest
 
-from harness import Case, main
+from harness import PROGRAM, UNDER_WINE, Case, main
 
 LIT = """#version 450
 #extension GL_GOOGLE_include_directive : require
@@ -18,6 +20,46 @@ void main() {
 GAMMA = "vec3 linear(vec3 c) {\n    return pow(c, vec3(2.2));\n}\n"
 HEAD = "#version 300 es\nprecision highp float;\nin vec4 v; out vec4 o;\n"
 WAVE = "void main() {\n    o = sin(v);\n}\n"
+
+WGSL = """@fragment fn main(@location(0) uv: vec2f,
+                  @location(1) k: f32) -> @location(0) vec2f {
+    let a = sin(uv + k);
+    let n = a.x * a.y;
+    let b = cos(a + n);
+    let c = exp(b - n);
+    var d = log(c / n);
+    let m = sin(d.x) + 1.0;
+    d = sqrt(d + m);
+    return d;
+}
+"""
+# As naga 22 and 30 place it: a statement that makes a vector of a name has the line of that name's declaration.
+NAGA_MODULE = """OpCapability Shader
+%std = OpExtInstImport "GLSL.std.450"
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %uv_in %k_in %out
+OpExecutionMode %main OriginUpperLeft
+%file = OpString "a.wgsl"
+OpSource Unknown 0 %file "TEXT"
+OpDecorate %uv_in Location 0 OpDecorate %k_in Location 1 OpDecorate %out Location 0
+%void = OpTypeVoid %signature = OpTypeFunction %void %f = OpTypeFloat 32 %v = OpTypeVector %f 2 %one = OpConstant %f 1
+%v_in = OpTypePointer Input %v %f_in = OpTypePointer Input %f %v_out = OpTypePointer Output %v %v_var = OpTypePointer Function %v
+%uv_in = OpVariable %v_in Input %k_in = OpVariable %f_in Input %out = OpVariable %v_out Output
+%main = OpFunction %void None %signature %start = OpLabel
+%d = OpVariable %v_var Function %uv = OpLoad %v %uv_in %k = OpLoad %f %k_in
+OpLine %file 2 32 %1 = OpCompositeConstruct %v %k %k %2 = OpFAdd %v %uv %1 %a = OpExtInst %v %std Sin %2
+OpLine %file 4 13 %3 = OpCompositeExtract %f %a 0 %4 = OpCompositeExtract %f %a 1 %n = OpFMul %f %3 %4
+OpLine %file 4 13 %5 = OpCompositeConstruct %v %n %n %6 = OpFAdd %v %a %5 %b = OpExtInst %v %std Cos %6
+OpLine %file 4 13 %7 = OpCompositeConstruct %v %n %n %8 = OpFSub %v %b %7 %c = OpExtInst %v %std Exp %8
+OpLine %file 4 13 %9 = OpCompositeConstruct %v %n %n %10 = OpFDiv %v %c %9 %11 = OpExtInst %v %std Log %10
+OpLine %file 7 5 OpStore %d %11
+OpLine %file 8 13 %12 = OpLoad %v %d %13 = OpCompositeExtract %f %12 0 %14 = OpExtInst %f %std Sin %13
+OpLine %file 8 13 %m = OpFAdd %f %14 %one
+OpLine %file 8 13 %15 = OpLoad %v %d %16 = OpCompositeConstruct %v %m %m %17 = OpFAdd %v %15 %16 %18 = OpExtInst %v %std Sqrt %17
+OpLine %file 9 5 OpStore %d %18
+OpLine %file 1 1 %19 = OpLoad %v %d OpStore %out %19
+OpReturn OpFunctionEnd
+"""
 
 
 class Origins(Case):
@@ -77,6 +119,31 @@ class Origins(Case):
         self.assertEqual(path, "lit.spv (disassembled)")
         self.assertIn(" Pow ", text)
         self.assertEqual({(f["path"], f.get("line")) for f in self.explain("lit.spv")["findings"]}, {("lit.spv", None)})
+
+    def write_naga_module(self, text: str) -> None:
+        self.write("a.wgsl", text)
+        module = subprocess.check_output(["spirv-as", "--target-env", "vulkan1.0", "-o", "-", "-"],
+                                         input=NAGA_MODULE.replace("TEXT", text).encode())
+        self.write("a.spv", module[:8] + (28).to_bytes(4, "little") + module[12:])
+
+    def test_what_naga_places_at_a_declaration_goes_to_the_statement_or_to_no_line(self) -> None:
+        def costed_lines() -> list[int]:
+            lines = self.explain("a.spv")["listings"][0]["lines"]
+            return [line["line"] for line in lines if line.get("path") == "a.wgsl" and line["cycles"].get("A", 0) > 0.05]
+
+        self.write_naga_module(WGSL)
+        self.assertEqual(costed_lines(), [3, 5, 6, 7, 8, 9])
+        self.write_naga_module(WGSL.replace("cos(a + n)", "cos(a + other_name)"))
+        self.assertEqual(costed_lines(), [3, 7, 8, 9])
+
+    @unittest.skipIf(UNDER_WINE, "it needs a terminal")
+    def test_expand_shows_a_terminal_a_module_as_assembly(self) -> None:
+        self.write_naga_module(WGSL)
+        ours, theirs = os.openpty()
+        subprocess.run([PROGRAM, "expand", "a.spv"], cwd=self.dir, env=self.env, stdout=theirs, check=True, timeout=60)
+        os.close(theirs)
+        with open(ours, "rb", buffering=0) as terminal:
+            self.assertIn(b"OpEntryPoint Fragment", terminal.read(4096))
 
     def test_line_directives(self) -> None:
         self.write("lib/wave.src", "//\n" * 39 + WAVE)

@@ -5,6 +5,7 @@
  * finding of its own. Where only some of a finding's declarations are proved, those are also a finding, which has a
  * patch. */
 
+#include "parsers/shader/naga_lines.h"
 #include "rules/analyses/line_work.h"
 #include "rules/analyses/precision/declarations.h"
 #include "rules/analyses/precision/prover.h"
@@ -215,8 +216,12 @@ static void report_without_text(const Survey *survey, const GPtrArray *statement
     g_autofree char *input = g_strdup_printf("the input at location %d", variable->location);
     g_autofree char *name = sc_quote_variable(variable, is_varying(chosen) ? input : "a highp value");
     ScObservation *observation = observe(survey, variable->line, variable->name, is_varying(chosen), name);
-    sc_set_text(&observation->advice,
-                "declare the colours mediump in the source, which SPIR-V keeps as RelaxedPrecision");
+    const ScSource *source = survey->pass->source;
+    const bool is_wgsl = source->language == SC_LANGUAGE_SPIRV && sc_is_from_naga(source->code);
+    sc_set_text(
+        &observation->advice,
+        is_wgsl ? "WGSL has f16 for that: write `enable f16;` and use it for the colours, on devices with `shader-f16`"
+                : "declare the colours mediump in the source, which SPIR-V keeps as RelaxedPrecision");
 }
 
 void sc_find_could_be_mediump(ScPass *pass)
