@@ -7,12 +7,11 @@ advice: "this WGSL has imports or conditions, as Bevy's does; install naga-cli a
 absorbs: naga
 
 scripts: pipeline/01-discover/bevy
-find_tools: [node, "{scripts}/find_tools.mjs"]
+find_tools: [node, "{scripts}/find_tools.mjs", "{nearest_files}"]
 needs: "Node.js, `npm install --global wesl@0.7` and `cargo install naga-cli`"
 nearest_files: [Cargo.lock]
-whole: '@\s*(vertex|fragment|compute)\b'
-# Each name of an #ifdef or an @if, but those that only WebGL has.
-tested_switch: '(?:#[ \t]*(?:else[ \t]+)?ifn?def[ \t]+|@(?:el)?if\s*\([\s(!]*|\G(?!\A)[\s)]*(?:&&|\|\|)[\s(!]*)(?:(?:true|false|WEBGL2|SIXTEEN_BYTE_ALIGNMENT)\b[\s)]*(?:&&|\|\|)[\s(!]*)*(?!(?:true|false|WEBGL2|SIXTEEN_BYTE_ALIGNMENT)\b)(\w+)'
+# An entry point, or a function with an attribute that WGSL lacks, which may be a misspelt stage.
+whole: '@\s*(vertex|fragment|compute)\b|@\s*(?!(?:if|elif|else|const|must_use|diagnostic|task|mesh|payload|workgroup_size|ray_generation|any_hit|closest_hit|miss|incoming_payload)\b)\w++[^;{}]*?\bfn\s'
 
 settings:
   api: vulkan

@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     char *label;
     GPtrArray *defines; /* "NAME=VALUE" */
+    GPtrArray *flags;   /* for a preset's script */
     bool is_tentative;
     bool may_need_switch;
 } ScChoice;
@@ -90,6 +91,8 @@ void sc_finder_assume(ScFinder *finder, ScCompileInput *input);
 
 /* Settings that no shader uses, as after a slip in a name (idle.c). */
 void sc_finder_record_use(ScFinder *finder, const char *note, bool is_used);
+/* A preset's script found this macro in a shader or in what it imports. */
+void sc_finder_record_macro(ScFinder *finder, const char *name);
 /* Of what the set sweeps or specializes. The plan's inputs from `first` on are the set's. */
 void sc_finder_record_sweeps(ScFinder *finder, const ScPlan *plan, guint first, bool has_whole_root);
 void sc_plan_note_idle_settings(ScPlan *plan, GHashTable *uses);
@@ -109,4 +112,5 @@ void sc_plan_supply_texts(const ScPlan *plan, const ScConfig *config, ScTree *tr
 /* `prepare` commands (prepare.c). On failure, sc_prepare() returns NULL and sets the input's refusal. */
 bool sc_finder_prepares_each_entry(const ScFinder *finder); /* its command has `{entry}` */
 bool sc_prepare_find_depends(ScFinder *finder, GError **error);
-GBytes *sc_prepare(const ScFinder *finder, ScCompileInput *input);
+/* `flags` go at the end of the command, and may be NULL. */
+GBytes *sc_prepare(const ScFinder *finder, ScCompileInput *input, const GPtrArray *flags);

@@ -1,6 +1,6 @@
 /* Settings that no shader uses. Sweeping one gives rows that all agree, which reads as "this costs nothing". */
 #include "parsers/source/sniff.h"
-#include "pipeline/01-discover/finder.h"
+#include "pipeline/01-discover/scripts.h"
 
 void sc_finder_record_use(ScFinder *finder, const char *note, bool is_used)
 {
@@ -51,14 +51,25 @@ static bool is_macro_used(const ScPlan *plan, guint first, const char *name)
     return false;
 }
 
+static char *note_on_macro(const char *key, const char *name)
+{
+    return g_strdup_printf("`%s` names %s, which no shader reads, so it has no effect.", key, name);
+}
+
+void sc_finder_record_macro(ScFinder *finder, const char *name)
+{
+    g_autofree char *note =
+        note_on_macro(sc_entry_find(finder->set->permutations, name) ? "permutations" : "variants", name);
+    sc_finder_record_use(finder, note, true);
+}
+
 static void record_macros(ScFinder *finder, const ScPlan *plan, guint first, const GPtrArray *entries, const char *key,
                           GHashTable *asked)
 {
     SC_EACH (const ScEntry, entry, entries) {
-        g_autofree char *note =
-            g_strdup_printf("`%s` names %s, which no shader reads, so it has no effect.", key, entry->name);
+        g_autofree char *note = note_on_macro(key, entry->name);
         if (g_hash_table_add(asked, entry->name))
-            sc_finder_record_use(finder, note, is_macro_used(plan, first, entry->name));
+            sc_finder_record_use(finder, note, !finder->set->prepare && is_macro_used(plan, first, entry->name));
     }
 }
 
@@ -78,8 +89,8 @@ void sc_finder_record_sweeps(ScFinder *finder, const ScPlan *plan, guint first, 
         sc_finder_record_use(finder, note,
                              is_constant_used(plan, first, (uint32_t)g_ascii_strtoull(entry->name, NULL, 10)));
     }
-    /* What a command does with a macro cannot be seen. */
-    if (!has_whole_root || set->prepare)
+    /* What a command does with a macro cannot be seen, but a preset's script tells. */
+    if (!has_whole_root || (set->prepare && !sc_finder_runs_scripts(finder)))
         return;
     g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
     record_macros(finder, plan, first, set->permutations, "permutations", asked);

@@ -53,5 +53,9 @@ GPtrArray *sc_file_declared_choices(const ScFile *file, const ScCompileInput *ba
 /* Expands HLSL into `input`, and returns the entry points to cost. With none, the file is skipped or refused. */
 GPtrArray *sc_file_outline_hlsl(ScFile *file, ScCompileInput *input, const ScScanned *text);
 
+/* The file's permutations, with those that its preset's script adds. NULL, with the file refused, if there are too many
+ * (script_choices.c). */
+GPtrArray *sc_file_script_choices(const ScFile *file, const ScCompileInput *base);
+
 /* What the set's `prepare` command makes of the file (prepared_inputs.c). */
 void sc_file_add_prepared(ScFile *file, const ScCompileInput *base, GBytes *bytes);

@@ -3,7 +3,8 @@
 #include "base/model/permutation.h"
 
 SC_DEFINE_RECORD(ScChoice, SC_TEXT(ScChoice, label, SC_PLAIN), SC_TEXTS(ScChoice, defines, SC_PLAIN),
-                 SC_BOOL(ScChoice, is_tentative, SC_PLAIN), SC_BOOL(ScChoice, may_need_switch, SC_PLAIN));
+                 SC_TEXTS(ScChoice, flags, SC_PLAIN), SC_BOOL(ScChoice, is_tentative, SC_PLAIN),
+                 SC_BOOL(ScChoice, may_need_switch, SC_PLAIN));
 
 static int compare_names(const void *a, const void *b)
 {

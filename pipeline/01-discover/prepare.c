@@ -50,6 +50,21 @@ static void depend_on_nearest(ScFinder *finder, const char *name)
     }
 }
 
+/* The listing of a folder has each file by one path. One that a link brings nearer to the shaders is needed there too.
+ */
+static bool depend_on_links(ScFinder *finder, GError **error)
+{
+    const char *top = finder->config->folder;
+    for (g_autofree char *folder = g_strdup(finder->folder);
+         sc_path_is_within(folder, top) && strcmp(folder, top) != 0;) {
+        if (!depend_on_matches(finder, folder, error))
+            return false;
+        g_autofree char *parent = g_path_get_dirname(folder);
+        sc_set_text(&folder, parent);
+    }
+    return true;
+}
+
 /* A script that the command names is a dependency too. */
 bool sc_prepare_find_depends(ScFinder *finder, GError **error)
 {
@@ -60,6 +75,8 @@ bool sc_prepare_find_depends(ScFinder *finder, GError **error)
             sc_texts_add(finder->depends, path);
     }
     if (!depend_on_matches(finder, finder->config->folder, error))
+        return false;
+    if (finder->preset && !depend_on_links(finder, error))
         return false;
     /* A preset cannot know that the root or an include folder lies outside the config's. */
     for (guint i = 0; finder->preset && i < finder->search->len; i++) {
@@ -73,7 +90,8 @@ bool sc_prepare_find_depends(ScFinder *finder, GError **error)
 }
 
 /* `scratch` is NULL for the command as it is written. */
-static GPtrArray *command_for(const ScFinder *finder, const ScCompileInput *input, const char *scratch)
+static GPtrArray *command_for(const ScFinder *finder, const ScCompileInput *input, const GPtrArray *flags,
+                              const char *scratch)
 {
     const GPtrArray *words = finder->set->prepare->command;
     const ScSource *source = input->source;
@@ -95,10 +113,10 @@ static GPtrArray *command_for(const ScFinder *finder, const ScCompileInput *inpu
             continue;
         }
         if (finder->preset && strcmp(word, "{stage_flags}") == 0) {
-            const ScEntry *flags = sc_entry_find(finder->preset->stage_flags, sc_stage_words[source->stage]);
-            flags = flags ? flags : sc_entry_find(finder->preset->stage_flags, "other");
-            for (guint i = 0; flags && i < flags->values->len; i++)
-                g_ptr_array_add(argv, g_strdup(flags->values->pdata[i]));
+            const ScEntry *own = sc_entry_find(finder->preset->stage_flags, sc_stage_words[source->stage]);
+            own = own ? own : sc_entry_find(finder->preset->stage_flags, "other");
+            for (guint i = 0; own && i < own->values->len; i++)
+                g_ptr_array_add(argv, g_strdup(own->values->pdata[i]));
             continue;
         }
         if (finder->tools && strcmp(word, "{tools}") == 0) {
@@ -119,16 +137,19 @@ static GPtrArray *command_for(const ScFinder *finder, const ScCompileInput *inpu
             g_string_replace(filled, fields[i][0], fields[i][1], 0);
         g_ptr_array_add(argv, g_string_free(filled, FALSE));
     }
+    for (guint i = 0; flags && i < flags->len; i++)
+        g_ptr_array_add(argv, g_strdup(flags->pdata[i]));
     return argv;
 }
 
 /* False if what the command reads cannot be known, so that its output must not be kept. */
-static bool find_key(const ScFinder *finder, const ScCompileInput *input, const GPtrArray *files, ScCacheKey *key)
+static bool find_key(const ScFinder *finder, const ScCompileInput *input, const GPtrArray *flags,
+                     const GPtrArray *files, ScCacheKey *key)
 {
     g_autoptr(GString) all = g_string_new(NULL);
     if (!sc_named_paths_describe(finder, all))
         return false;
-    g_autoptr(GPtrArray) argv = command_for(finder, input, NULL);
+    g_autoptr(GPtrArray) argv = command_for(finder, input, flags, NULL);
     SC_EACH (const char, word, argv)
         sc_shell_append(all, word);
     g_autofree char *program = sc_program_find(argv->pdata[0]);
@@ -206,7 +227,8 @@ static char *output_in(const char *folder, const ScPrepare *prepare)
     return g_steal_pointer(&plain);
 }
 
-static GBytes *run(const ScFinder *finder, const GPtrArray *files, ScCompileInput *input, GError **error)
+static GBytes *run(const ScFinder *finder, const GPtrArray *files, ScCompileInput *input, const GPtrArray *flags,
+                   GError **error)
 {
     g_autoptr(ScScratch) scratch = sc_scratch_new(error);
     if (!scratch || !copy_files(finder, files, scratch, error) ||
@@ -214,7 +236,7 @@ static GBytes *run(const ScFinder *finder, const GPtrArray *files, ScCompileInpu
         return NULL;
     g_autofree char *folder = sc_path_in_scratch(finder->config->folder, scratch);
     g_mkdir_with_parents(folder, 0700);
-    g_autoptr(GPtrArray) argv = command_for(finder, input, scratch);
+    g_autoptr(GPtrArray) argv = command_for(finder, input, flags, scratch);
     g_ptr_array_add(argv, NULL);
     const ScCommandLine command = {.argv = (const char *const *)argv->pdata,
                                    .folder = folder,
@@ -237,7 +259,7 @@ static GBytes *run(const ScFinder *finder, const GPtrArray *files, ScCompileInpu
     return exited->out->len ? without_scratch(finder, exited->out->str, exited->out->len, scratch) : NULL;
 }
 
-GBytes *sc_prepare(const ScFinder *finder, ScCompileInput *input)
+GBytes *sc_prepare(const ScFinder *finder, ScCompileInput *input, const GPtrArray *flags)
 {
     g_autoptr(GPtrArray) files = sc_texts_new();
     g_autoptr(GPtrArray) own = g_ptr_array_new();
@@ -255,7 +277,7 @@ GBytes *sc_prepare(const ScFinder *finder, ScCompileInput *input)
         return NULL;
     }
     ScCacheKey key;
-    const bool is_cached = find_key(finder, input, files, &key);
+    const bool is_cached = find_key(finder, input, flags, files, &key);
     g_autoptr(Prepared) output = is_cached ? sc_cache_get(finder->cache, &key, &Prepared_type) : NULL;
     if (output && output->refusal)
         sc_input_refuse(input, output->status, input->shader, SC_UNKNOWN, output->refusal);
@@ -263,7 +285,7 @@ GBytes *sc_prepare(const ScFinder *finder, ScCompileInput *input)
         return output->refusal ? NULL : g_steal_pointer(&output->code);
     g_autoptr(GError) error = NULL;
     output = SC_NEW(Prepared);
-    output->code = run(finder, files, input, &error);
+    output->code = run(finder, files, input, flags, &error);
     if (error)
         sc_input_refuse(input, SC_STATUS_FAILED, input->shader, SC_UNKNOWN, error->message);
     /* Only a preset's scripts tell a fault of the shader from one of the machine, which may be mended. */

@@ -32,20 +32,6 @@ static ScSwitches *switches_of(const ScFinder *finder, const ScCompileInput *inp
     return sc_switches_new(all->str);
 }
 
-/* Nobody said that a switch is ever flipped alone, so that is no error. The reason tells which it was. */
-static void excuse_flip(ScCompileInput *input, const ScChoice *choice)
-{
-    if (input->refusal->status == SC_STATUS_FAILED)
-        return;
-    g_autoptr(ScResult) cause = g_steal_pointer(&input->refusal);
-    g_autofree char *reason =
-        cause->status == SC_STATUS_ERROR
-            ? g_strdup_printf("it does not compile with %s alone; list the sets that ship in `variants` (%s)",
-                              choice->label, cause->reason)
-            : g_strdup_printf("with %s, %s", choice->label, cause->reason);
-    sc_input_refuse(input, SC_STATUS_UNSUPPORTED, NULL, SC_UNKNOWN, reason);
-}
-
 /* `entry_point` may be NULL. */
 static void add_outputs(ScFile *file, const GPtrArray *choices, const ScCompileInput *base, const char *entry_point)
 {
@@ -67,13 +53,11 @@ static void add_outputs(ScFile *file, const GPtrArray *choices, const ScCompileI
         g_autoptr(ScSwitchFault) fault = switches ? sc_switches_spell(switches, input->source->defines, NULL) : NULL;
         if (fault)
             sc_input_refuse(input, fault->status, input->shader, SC_UNKNOWN, fault->text);
-        g_autoptr(GBytes) output = fault ? NULL : sc_prepare(file->finder, input);
+        g_autoptr(GBytes) output = fault ? NULL : sc_prepare(file->finder, input, choice->flags);
         g_clear_pointer(&input->source->entry_point, g_free);
         if (output) {
             sc_file_add_content(&output_file, input, output);
         } else {
-            if (choice->is_tentative)
-                excuse_flip(input, choice);
             sc_input_trace_refusal(input);
             sc_file_add_permutations(&output_file, input, NULL);
         }
@@ -110,8 +94,8 @@ void sc_file_add_prepared(ScFile *file, const ScCompileInput *base, GBytes *byte
     g_autofree char *words = lines ? sc_source_blank_comments(lines) : NULL;
     if (words && !sc_file_suits_preset(file, words))
         return;
-    g_autoptr(GPtrArray) choices = words && file->preset->tested_switch && sc_finder_runs_scripts(file->finder)
-                                       ? sc_file_declared_choices(file, base, words)
+    g_autoptr(GPtrArray) choices = words && sc_finder_runs_scripts(file->finder)
+                                       ? sc_file_script_choices(file, base)
                                        : g_ptr_array_ref((GPtrArray *)file->choices);
     if (!choices)
         return;

@@ -43,6 +43,13 @@ static char *run_find_tools(const ScFinder *finder, GError **error)
         return NULL;
     g_autoptr(GPtrArray) argv = sc_texts_new();
     SC_EACH (const char, word, finder->preset->find_tools) {
+        if (strcmp(word, "{nearest_files}") == 0) {
+            SC_EACH (const char, path, finder->depends) {
+                if (sc_texts_has(finder->preset->nearest_files, sc_path_file_name(path)))
+                    g_ptr_array_add(argv, g_strdup(path));
+            }
+            continue;
+        }
         GString *filled = g_string_new(word);
         sc_scripts_fill(filled, scratch);
         g_ptr_array_add(argv, g_string_free(filled, FALSE));

@@ -4,6 +4,7 @@
 #include "base/files/files.h"
 #include "base/model/permutation.h"
 #include "pipeline/cli/overwrites.h"
+#include "shadercost/preset.h"
 #include "shadercost/ruleset.h"
 
 void sc_project_free(ScProject *project)
@@ -115,9 +116,29 @@ bool sc_cli_has_estimated_budgets(const ScProject *project)
     return written && sc_budgets_are_estimates(written);
 }
 
-static bool refuse_empty(const ScProject *project, GError **error)
+/* Whether a preset of the config takes the file for a library, and not a shader. */
+static bool is_library(const ScProject *project, const char *path)
+{
+    SC_EACH (const ScShaderSet, set, project->config->shaders) {
+        const ScPreset *preset = sc_preset_find(set->preset);
+        g_autoptr(GBytes) bytes = preset && preset->whole && sc_preset_has_extension(preset, path)
+                                      ? sc_tree_read(project->tree, path, NULL)
+                                      : NULL;
+        g_autofree char *text = bytes ? sc_text_decode(bytes, path, NULL) : NULL;
+        if (text && !sc_text_rule_finds(preset->whole, text))
+            return true;
+    }
+    return false;
+}
+
+/* `paths` is NULL if none were named. */
+static bool refuse_empty(const ScProject *project, const GPtrArray *paths, GError **error)
 {
     const GPtrArray *skipped = project->plan->skipped;
+    if (paths && paths->len == 1 && is_library(project, paths->pdata[0]))
+        return sc_fail(error,
+                       "%s has no entry point, so it is costed only in the shaders that use it; name one of those",
+                       sc_path_file_name(paths->pdata[0]));
     for (guint i = 0; i < MIN(skipped->len, 10); i++)
         sc_note("%s: skipped: %s", ((const ScSkipped *)skipped->pdata[i])->path,
                 ((const ScSkipped *)skipped->pdata[i])->reason);
@@ -149,7 +170,8 @@ static ScProject *open_project(ScTree *tree, const char *const *paths, bool comp
     project->plan = project->engine
                         ? sc_discover(project->config, project->tree, narrowed, sc_engine_cache(project->engine), error)
                         : NULL;
-    if (!project->plan || (project->plan->inputs->len == 0 && !may_be_empty && !refuse_empty(project, error)) ||
+    if (!project->plan ||
+        (project->plan->inputs->len == 0 && !may_be_empty && !refuse_empty(project, narrowed, error)) ||
         !sc_overwrites_check_shaders(project, error))
         return NULL;
     if (!narrowed)

@@ -171,14 +171,74 @@ class Bevy(RepositoryCase):
             found = self.sweep(status=1)
             self.assertEqual({name: (r["status"], *[m["line"] for m in r.get("messages", [])]) for name, r in found.items()},
                              {"needs": ("unsupported",), "both": ("unsupported",), "field": ("error", 4),
-                              "call": ("error", 4), "syntax": ("error", 4), "open": ("error", 2), "test": ("error", 2),
-                              "flip": ("ok",), "flip FOG=true": ("unsupported",)})
-            self.assertRegex(found["flip FOG=true"]["reason"], "with FOG=true alone.*flip.wgsl:3: ")
+                              "call": ("error", 4), "syntax": ("error", 4), "open": ("error", 2), "open VERTEX_UVS=false": ("error", 2),
+                              "test": ("error", 2),
+                              "flip": ("ok",), "flip FOG=true": ("error", 3)})
             self.assertIn("such as TANGENTS;", found["needs"]["reason"])
             self.assertIn("such as MANY, TANGENTS;", found["both"]["reason"])
             self.assertIn("`cargo install naga-cli@^29`", found["field"]["reason"])
             compiles = len(self.linked())
         self.assertEqual(compiles, 0)
+
+    def write_shader(self, name: str, top: str, body: str) -> None:
+        """`TAP` stands for a texture sample. The body starts on the line after those of `top` and one more."""
+        text = f"\n{top}\n@fragment fn main() {{\n{body}\n}}\n@group(0) @binding(0) var t: texture_2d<f32>;\n"
+        self.write(f"assets/{name}", text.replace("TAP", "_ = textureSample(t, t, vec2f());"))
+
+    def outcomes(self) -> dict[str, tuple]:
+        """The status of each result, and the place of its message."""
+        return {name: (r["status"], *[f"{Path(m.get('path', r['shader'])).stem}:{m['line']}" for m in r.get("messages", [])])
+                for name, r in self.sweep(status=None).items()}
+
+    def test_each_branch_of_the_projects_own_code_is_costed(self) -> None:
+        self.write(f"{self.crate}/src/glow.wgsl", "#define_import_path bevy_glow::glow\nfn glow() {\n#ifdef ENGINE\n#endif\n}\n")
+        self.write("assets/lib.wgsl", "#define_import_path game::lib\nfn used() {\n#ifdef HQ\nbevy_glow::glow::glow();\n#endif\n}\n"
+                                      "fn unused() {\n#ifdef NEVER\n#endif\n}\n")
+        self.write_shader("oil.wgsl", "#import game::lib::used as f",
+                          "#ifdef A\nf();\n#else ifndef VERTEX_UVS\nTAP\n#endif\n#if SHADOW_SAMPLES > 4\nTAP\n#endif\n#ifdef FIXED\n#endif")
+        self.write_shader("new.wesl", "", "@if(A && !WEBGL2) {\n@if(B) TAP\n} @elif(!(C || VERTEX_UVS)) {\nTAP\n}")
+        self.write("shadercost.yml", CONFIG + "    defines: {FIXED: false}\n")
+        self.assertEqual(self.samples(), {"oil": 0, "oil A=true": 0, "oil A=true HQ=true": 0, "oil VERTEX_UVS=false": 1,
+                                          "oil SHADOW_SAMPLES=5": 1, "new": 0, "new A=true": 0, "new A=true B=true": 1,
+                                          "new VERTEX_UVS=false": 1})
+
+    def test_in_a_set_that_is_only_tried_a_mistake_is_still_an_error(self) -> None:
+        self.write_shader("syntax.wgsl", "", "#ifdef A\nlet a = ;\n#else\nlet a = 1;\n#endif")
+        self.write_shader("pair.wgsl", "", "#ifdef A\nlet a = 1;\n#endif\n#ifdef B\nlet b = a;\n#endif")
+        self.write_shader("off.wgsl", "", "#ifdef VERTEX_UVS\nlet a = 1;\n#endif\nlet b = a;")
+        self.write_shader("value.wgsl", "", "#ifdef A\nlet a = #{COUNT};\n#endif")
+        self.assertEqual({name: outcome for name, outcome in self.outcomes().items() if outcome != ("ok",)},
+                         {"syntax A=true": ("error", "syntax:4"), "pair B=true": ("unsupported",),
+                          "off VERTEX_UVS=false": ("unsupported",), "value A=true": ("unsupported",)})
+
+    def test_imports_and_defines_are_read_as_bevy_reads_them(self) -> None:
+        self.write("shadercost.yml", CONFIG + "    variants: [{}]\n")
+        self.write("shared/lib.wgsl", "#define_import_path game::lib\nfn f() {}\n")
+        (self.dir / "assets").mkdir()
+        (self.dir / "assets/linked").symlink_to("../shared")
+        self.write("assets/defining.wgsl", "#define_import_path game::defining\n#define X\nfn f() {}\n")
+        self.write("assets/slip.wgsl", "#define_import_path game::slip\nfn f() {}\nfn g() { ff(); }\n")
+        self.write("assets/a.wesl", "fn f() {}\n")
+        self.write("assets/b.wesl", "fn f() {}\n")
+        for name, top, body in (("qualified.wgsl", "", "game::lib::f();"), ("link.wgsl", '#import "linked/lib.wgsl"::f', "f();"),
+                                ("false.wgsl", "#define Q false", "#ifndef Q\nf();\n#endif"),
+                                ("define.wgsl", "", "game::defining::f();"), ("uncalled.wgsl", "", "game::slip::f();"),
+                                ("gone.wgsl", "\n#import lost::gone::f", "f();"), ("lost.wesl", "\nimport super::away;", "away::f();"),
+                                ("rivals.wesl", "import super::a::f;\nimport super::b::f;", "f();"),
+                                ("either.wesl", "@if(A) import super::a::f; @else import super::b::f;", "f();")):
+            self.write_shader(name, top, body)
+        self.write("assets/stage.wgsl", "// A slip.\n@fragmnet fn main() {}\n")
+        self.assertEqual(self.outcomes(),
+                         {"qualified": ("ok",), "link": ("ok",), "false": ("ok",), "either": ("ok",),
+                          "define": ("error", "defining:2"), "uncalled": ("error", "slip:3"), "gone": ("error", "gone:2"),
+                          "lost": ("error", "lost:2"), "rivals": ("error", "rivals:2"), "stage": ("error", "stage:2")})
+        self.assertIn("slip.wgsl has no entry point", self.sc("explain", "assets/slip.wgsl", status=2).stderr)
+
+    def test_a_def_that_no_module_reads_gets_a_note(self) -> None:
+        self.write_wesl(self.crate)
+        self.write("shadercost.yml", CONFIG + "    variants: [{WIDE: true, TANGENTS: true, WIDDE: true}]\n")
+        notes = self.results("run")["notes"]
+        self.assertEqual(re.findall(r"`variants` names (\w+), which no shader reads", " ".join(notes)), ["WIDDE"])
 
     def test_check_sees_an_edit_to_an_imported_module(self) -> None:
         self.write_wesl("crates/glow")
@@ -203,6 +263,8 @@ class Bevy(RepositoryCase):
         self.write("assets/shaders/shared.wesl", "const HALF = 0.25;\n")
         self.assertEqual(links(), 1)
         self.write("Cargo.lock", LOCK.replace("0.3.0", "0.4.0"))
+        self.assertEqual(links(), 1)
+        self.write(f"{self.crate.replace('0.3.0', '0.4.0')}/src/render/taps.wesl", WESL_ENGINE + "\n")
         self.assertEqual(links(), 1)
         os.utime(self.tools / "naga", (1, 1))
         self.assertEqual(links(), 1)

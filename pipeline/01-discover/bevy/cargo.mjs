@@ -1,5 +1,4 @@
-// Where Cargo keeps the crates that a project's Cargo.lock names. Each of those folders is named by a version or a
-// commit and never changes, so Cargo.lock stands for them in the cache's key.
+// Where Cargo keeps the crates that a project's Cargo.lock names.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -30,6 +29,18 @@ export function crateName(manifest) {
     const nameIn = (/** @type {string} */ title) =>
         stringIn(tables.find(table => table.startsWith(title)) ?? "", "name");
     return (nameIn("[lib]") ?? nameIn("[package]"))?.replaceAll("-", "_");
+}
+
+/**
+ * @param {string} manifest the path of a Cargo.toml
+ * @param {string | undefined} lockFile
+ * @returns {boolean} whether the crate is a checkout of Bevy's, or a vendored copy of a download
+ */
+export function isDependency(manifest, lockFile) {
+    const text = fs.readFileSync(manifest, "utf8"), name = crateName(manifest);
+    const entries = lockFile ? fs.readFileSync(lockFile, "utf8").split("[[package]]") : [];
+    return /\/bevyengine\/bevy\/?$/.test(stringIn(text, "repository") ?? "") ||
+           entries.some(entry => stringIn(entry, "source") && stringIn(entry, "name")?.replaceAll("-", "_") === name);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Bevy links WESL with the Rust library, which reads more than npm's does. This module makes up the difference, and
 // keeps each line's number.
 
-import {COMPILE_ERROR, Fault} from "./faults.mjs";
+import {COMPILE_ERROR, SyntaxFault} from "./faults.mjs";
 import {withoutComments} from "./naga_oil.mjs";
 
 /** @typedef {typeof import("wesl/core")} Wesl */
@@ -61,8 +61,8 @@ function checkConditions(code, file) {
         for (let depth = 1; depth > 0;) {
             const next = token.exec(code)?.[0];
             if (next === undefined)
-                throw new Fault(COMPILE_ERROR, "a condition may have only features, `!`, `&&`, `||` and brackets",
-                                {file, line: code.slice(0, opening.index).split("\n").length});
+                throw new SyntaxFault(COMPILE_ERROR, "a condition may have only features, `!`, `&&`, `||` and brackets",
+                                      {file, line: code.slice(0, opening.index).split("\n").length});
             depth += Number(next.endsWith("(")) - Number(next.endsWith(")"));
         }
     }
@@ -182,6 +182,9 @@ function moveAttributeNames(wesl, root) {
 export function parseAsBevyDoes(wesl, source, features) {
     const code = withoutComments(source.src);
     checkConditions(code, source.debugFilePath);
+    // npm's linker drops each attribute that it does not know. It is for naga to take or refuse them.
+    for (const [, name] of code.matchAll(/@\s*(\w+)/g))
+        wesl.wgslStandardAttributes.add(name);
     const src = withNagaNames(withoutBlocks(wesl, code, features));
     const ast = wesl.parseSrcModule({...source, src}, {keepComments: false});
     declareLocalsLate(ast.rootScope);

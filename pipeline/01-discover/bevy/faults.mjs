@@ -21,6 +21,9 @@ export class Fault extends Error {
     }
 }
 
+/** Text that cannot be parsed. */
+export class SyntaxFault extends Fault {}
+
 /**
  * Runs a script's work, and turns what it throws into a message and an exit status.
  * @param {() => void | Promise<void>} work

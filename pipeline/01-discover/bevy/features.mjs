@@ -2,74 +2,91 @@
 // point only under a condition that the engine always sets for them. The text only suggests which to try: a set counts
 // once the shader has compiled with it.
 
-import {COMPILE_ERROR, Fault} from "./faults.mjs";
-import {withoutComments} from "./naga_oil.mjs";
+import {changesFor, isCompiled, piecesOf} from "./branches.mjs";
+import {COMPILE_ERROR, Fault, SyntaxFault} from "./faults.mjs";
 
+/** @typedef {import("./branches.mjs").Piece} Piece */
 /** @typedef {import("./modules.mjs").Module} Module */
 /** @typedef {import("./naga_oil.mjs").Defines} Defines */
 /** @typedef {(features: string[]) => Promise<Fault | undefined>} Trial compiles with these set as well */
 
 const MAX_TRIES = 24;
+const UNKNOWN_NAME = /(unresolved identifier|no exported|field accessor|for identifier):? ['`](\w+)/;
 
 export const NO_ENTRY_POINT = "its conditions leave it no entry point";
 
 /**
- * @param {Fault} fault of the linker or of naga
+ * @param {Fault} fault
  * @param {Set<Module>} read
+ * @returns {{module?: Module, pieces: Piece[], at: number}} the code of the module with the fault, and its index there
+ */
+function locate({place}, read) {
+    const module = [...read].find(({name}) => name === place?.file);
+    const pieces = module ? piecesOf(module).filter(({text}) => text.trim()) : [];
+    return {module, pieces, at: pieces.findIndex(({line}) => line === place?.line)};
+}
+
+/**
+ * @param {Fault} fault of the linker or of naga
+ * @param {string} line where it is
  * @returns {RegExp | undefined} what the line would look like that the shader lacks
  */
-function missingLine({text, place}, read) {
+function missingLine({text}, line) {
     if (text === NO_ENTRY_POINT)
         return /@\s*(vertex|fragment|compute)\b/;
-    const [, kind, name] =
-        text.match(/(unresolved identifier|no exported|field accessor|for identifier):? ['`](\w+)/) ?? [];
-    const member = `\\b${name}\\s*:(?!:)`;
+    const [, kind, unknown] = text.match(UNKNOWN_NAME) ?? [];
+    // A feature may also give a struct its members, or give a name another type.
+    const words = unknown ? [unknown] : line.match(/\w+/g);
+    if (!words)
+        return undefined;
+    const name = `(${words.join("|")})`, member = `\\b${name}\\s*:(?!:)`;
     const declaration = `\\b(fn|let|var|const|struct|alias|override)\\b\\s*(<[^>]*>)?\\s*${name}\\b`;
     if (kind === "field accessor")
         return new RegExp(member);
     if (kind === "no exported")
         return new RegExp(declaration);
     // A line of an import is one with no operator in it.
-    if (kind)
-        return new RegExp(`${declaration}|${member}|^[#\\w\\s:{},]*\\b${name}\\b[\\w\\s:{},;]*$`);
-    // A feature may give a struct its members, or give a binding or a member another type.
-    const rest = [...read].find(module => module.name === place?.file)?.text.split("\n").slice((place?.line ?? 1) - 1);
-    const isEmptyStruct = /has no members|at least one member/.test(text);
-    const words = (isEmptyStruct ? rest?.join(" ").split("}") : rest)?.[0].match(/\w+/g);
-    return words ? new RegExp(`\\b(${words.join("|")})\\s*:(?!:)`) : undefined;
+    const imported = `^[#\\w\\s:{},"/.]*(?<![\\w.])${name}\\b[\\w\\s:{},;]*$`;
+    return new RegExp([declaration, member, ...(kind ? [imported] : [])].join("|"));
 }
 
 /**
- * @param {string} text
- * @param {RegExp} wanted
- * @returns {string[]} the features that are tested round each such line, or just before it
+ * @param {Fault} fault
+ * @param {Set<Module>} read
+ * @returns {Piece[]} code under a condition, whose presence or absence could be the cause. Its own module's is first
  */
-function featuresNear(text, wanted) {
-    /** @type {string[][]} naga_oil's open conditions */
-    const open = [];
-    /** @type {string[][]} WESL's latest, at each depth of braces */
-    const latest = [];
-    const found = [];
-    let depth = 0;
-    for (const line of withoutComments(text).split("\n")) {
-        const [, isElse, tested] = line.match(/^\s*#\s*(else\s+)?ifn?def\s+(\w+)/) ?? [];
-        if (tested && isElse)
-            open.at(-1)?.push(tested);
-        else if (/^\s*#\s*if/.test(line))
-            open.push(tested ? [tested] : []);
-        else if (/^\s*#\s*endif/.test(line))
-            open.pop();
-        const [before, condition] = line.split(/@(?:el)?if\s*(\([\w\s!&|()]*\))/);
-        const braces = (/** @type {string} */ code) => code.split("{").length - code.split("}").length;
-        if (condition)
-            latest[Math.max(depth + braces(before), 0)] = condition.match(/\w+/g) ?? [];
-        if (wanted.test(line))
-            found.push(...open.flat().reverse(), ...latest.flat().reverse());
-        depth = Math.max(depth + braces(line), 0);
-        // A condition lasts until the end of its declaration or statement.
-        latest.length = Math.min(latest.length, /[;,}]\s*$/.test(line) ? depth : depth + 1);
-    }
-    return found;
+function suspects(fault, read) {
+    const {module, pieces, at} = locate(fault, read);
+    const hasCondition = (/** @type {Piece} */ piece) => piece.conditions.length > 0;
+    if (fault instanceof SyntaxFault)
+        return at < 0 ? [] : pieces.slice(Math.max(at - 1, 0), at + 2).filter(hasCondition);
+    const isEmptyStruct = /has no members|at least one member/.test(fault.text);
+    const end = isEmptyStruct ? pieces.findIndex(({text}, index) => index >= at && text.includes("}")) : at;
+    const wanted = missingLine(fault, pieces.slice(at, end + 1).map(({text}) => text).join(" "));
+    const all = [...new Set([...(module ? [module] : []), ...read])].flatMap(piecesOf);
+    return all.filter(piece => hasCondition(piece) && piece !== pieces[at] && wanted?.test(piece.text));
+}
+
+/**
+ * Nobody said that a set which the survey chose ever ships, so only a fault that no defs could mend is an error there.
+ * @param {Fault} fault for which findMissingFeatures() found nothing
+ * @param {Defines} defines that gave it
+ * @param {Set<Module>} read
+ * @param {import("./modules.mjs").Modules} modules
+ * @returns {boolean}
+ */
+export function isMistake(fault, defines, read, modules) {
+    const {module, pieces, at} = locate(fault, read), piece = pieces[at];
+    const usesDef = /#(?!\s*import\b)|\bconstants::/.test(piece?.text ?? "") || fault.text.includes("`defines`");
+    if (!module || !modules.isOwn(module) || usesDef)
+        return false;
+    if (fault instanceof SyntaxFault || fault.text.startsWith("module not found"))
+        return true;
+    const others = suspects(fault, read);
+    if (UNKNOWN_NAME.test(fault.text))
+        return others.every(other => isCompiled(other, defines));
+    // Code that is always compiled may be wrong only in a set that never ships.
+    return piece?.conditions.length > 0 && others.every(other => other.conditions === piece.conditions);
 }
 
 /**
@@ -88,17 +105,36 @@ async function withoutNeedless(features, faultWith) {
 }
 
 /**
+ * @param {Fault} fault
+ * @param {Defines} defines that gave it
+ * @param {Set<Module>} read
+ * @param {Defines} tried what must stay as it is
+ * @returns {string[][]} sets of features that bring in a suspect, and do not merely leave out the line with the fault
+ */
+function cures(fault, defines, read, tried) {
+    const {pieces, at} = locate(fault, read), kept = pieces[at] && isCompiled(pieces[at], defines) ? [pieces[at]] : [];
+    const maySet = (/** @type {string} */ name, /** @type {string} */ value) => value === "true" && !tried.has(name);
+    const sets = suspects(fault, read).map(piece => {
+        const changes = changesFor([piece, ...kept].flatMap(({conditions}) => conditions), defines, maySet);
+        return [...(changes?.keys() ?? [])].join(" ");
+    });
+    return [...new Set(sets)].filter(Boolean).map(names => names.split(" "));
+}
+
+/**
  * @param {Fault} fault that `defines` gave
- * @param {Defines} defines
+ * @param {{defines: Defines, tried: Defines}} permutation
  * @param {Set<Module>} read the modules that have been read
  * @param {(defines: Defines) => Promise<unknown>} compile throws a Fault
  * @returns {Promise<string[] | undefined>} features that the shader compiles with, if they are set as well
  */
-export async function findMissingFeatures(fault, defines, read, compile) {
+export async function findMissingFeatures(fault, {defines, tried}, read, compile) {
+    const definesWith = (/** @type {string[]} */ features) =>
+        new Map([...defines, ...features.map(name => /** @type {const} */ ([name, "true"]))]);
     /** @type {Trial} */
     const faultWith = async features => {
         try {
-            await compile(new Map([...defines, ...features.map(name => /** @type {const} */ ([name, "true"]))]));
+            await compile(definesWith(features));
             return undefined;
         } catch (error) {
             if (error instanceof Fault)
@@ -106,25 +142,26 @@ export async function findMissingFeatures(fault, defines, read, compile) {
             throw error;
         }
     };
-    /** Sets that moved the error on. The latest is taken further first. */
-    const leads = [{complaint: fault, added: /** @type {string[]} */ ([])}];
     let tries = 0;
-    for (let lead = leads.pop(); lead; lead = leads.pop()) {
-        const {complaint, added} = lead, wanted = missingLine(complaint, read);
-        const near = new Set(wanted ? [...read].flatMap(module => featuresNear(module.text, wanted)) : []);
-        const unset = [...near].filter(name => !added.includes(name) && (defines.get(name) ?? "false") === "false");
-        const moved = [];
-        for (const features of [...unset.map(name => [name]), ...(unset.length > 1 ? [unset] : [])]) {
-            const all = [...added, ...features];
+    /**
+     * A set that moves the error on is taken further at once.
+     * @param {Fault} complaint
+     * @param {string[]} added
+     * @returns {Promise<string[] | undefined>}
+     */
+    const search = async (complaint, added) => {
+        const sets = cures(complaint, definesWith(added), read, tried);
+        for (const features of [...sets, ...(sets.length > 1 ? [[...new Set(sets.flat())]] : [])]) {
             if (++tries > MAX_TRIES)
                 return undefined;
-            const next = await faultWith(all);
-            if (!next)
-                return withoutNeedless(all, faultWith);
-            if (next.status === COMPILE_ERROR && next.message !== complaint.message)
-                moved.unshift({complaint: next, added: all});
+            const all = [...added, ...features], next = await faultWith(all);
+            const hasMoved = next?.status === COMPILE_ERROR && next.message !== complaint.message;
+            const found = next ? hasMoved && (await search(next, all)) : all;
+            if (found)
+                return found;
         }
-        leads.push(...moved);
-    }
-    return undefined;
+        return undefined;
+    };
+    const found = await search(fault, []);
+    return found && withoutNeedless(found, faultWith);
 }

@@ -1,15 +1,19 @@
 // Prints where the linker, the compiler and Cargo's downloads are. It runs once, in the config's own folder. What it
-// prints is part of the cache's key, so it also tells one build of a tool from another.
+// prints is part of the cache's key, so it also tells one build of a tool from another, and one state of the
+// downloaded crates' shaders from another. Its arguments are the project's Cargo.lock files.
 
 import {execSync} from "node:child_process";
+import {createHash} from "node:crypto";
 import fs from "node:fs";
 import {createRequire} from "node:module";
 import os from "node:os";
 import path from "node:path";
+import {lockedCrates} from "./cargo.mjs";
 import {Fault, runScript, TOOL_FAILED} from "./faults.mjs";
+import {shadersBelow} from "./modules.mjs";
 
 /** @typedef {{file: string, size: number, modified: number}} Tool */
-/** @typedef {{wesl: Tool, naga: Tool, cargoHome: string}} Tools */
+/** @typedef {{wesl: Tool, naga: Tool, cargoHome: string, crates: string}} Tools */
 
 /**
  * @param {string[]} files
@@ -58,7 +62,22 @@ function findNaga() {
     return naga;
 }
 
+/**
+ * @param {string[]} lockFiles
+ * @param {string} cargoHome
+ * @returns {string}
+ */
+function digestOfCrates(lockFiles, cargoHome) {
+    const present = lockFiles.filter(file => fs.existsSync(file));
+    const folders = present.flatMap(file => lockedCrates(file, cargoHome).folders);
+    const digest = createHash("sha256");
+    for (const file of [...new Set(folders)].flatMap(shadersBelow))
+        digest.update(`${file}\0`).update(fs.readFileSync(file));
+    return digest.digest("hex");
+}
+
 await runScript(() => {
     const cargoHome = path.resolve(process.env.CARGO_HOME || path.join(os.homedir(), ".cargo"));
-    console.log(JSON.stringify({wesl: findWesl(), naga: findNaga(), cargoHome}));
+    const crates = digestOfCrates(process.argv.slice(2), cargoHome);
+    console.log(JSON.stringify({wesl: findWesl(), naga: findNaga(), cargoHome, crates}));
 });

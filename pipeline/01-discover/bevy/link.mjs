@@ -1,8 +1,10 @@
 // Links a shader into one WGSL text with npm's wesl, and tells where each part of that text came from.
 
+import {isCompiled, piecesOf} from "./branches.mjs";
 import {NAGA_PACKAGE, nagaModule, parseAsBevyDoes, withoutNagaModules} from "./dialect.mjs";
-import {COMPILE_ERROR, Fault} from "./faults.mjs";
-import {definesIn, isNagaOil, toWesl} from "./naga_oil.mjs";
+import {COMPILE_ERROR, Fault, SyntaxFault} from "./faults.mjs";
+import {importsOf, weslImports} from "./imports.mjs";
+import {isNagaOil, refuseDefines, toWesl} from "./naga_oil.mjs";
 
 /** @typedef {import("./modules.mjs").Module} Module */
 /** @typedef {import("./naga_oil.mjs").Defines} Defines */
@@ -93,14 +95,33 @@ class Resolver {
         let known = this.loaded.get(module.name);
         if (!known) {
             this.read.add(module);
-            const src =
-                isNagaOil(module.text) ? toWesl(module, this.defines, name => this.packageOf(name)) : module.text;
+            if (module !== this.modules.root)
+                refuseDefines(module);
+            const src = isNagaOil(module) ? toWesl(module, this.defines, name => this.packageOf(name)) : module.text;
             const source = {modulePath: this.modules.weslPathOf(module), debugFilePath: module.name, src};
             const ast = parseAsBevyDoes(this.wesl, source, this.features);
             known = {module, ast, lines: new Lines(ast.srcModule.src)};
             this.loaded.set(module.name, known);
+            this.refuseRivalImports(known);
         }
         return known.ast;
+    }
+
+    /**
+     * npm's linker would take the first of two things that are imported by one name.
+     * @param {{module: Module, ast: import("wesl/core").WeslAST, lines: Lines}} loaded
+     */
+    refuseRivalImports({module, ast, lines}) {
+        const {src, modulePath} = ast.srcModule, paths = new Map();
+        const elements = this.wesl.filterValidElements(ast.moduleElem.decls, this.features);
+        for (const {start, end} of elements.filter(({kind}) => kind === "import")) {
+            for (const {name, path} of weslImports(src.slice(start, end), modulePath)) {
+                if ((paths.get(name) ?? path) !== path)
+                    throw new Fault(COMPILE_ERROR, `${name} is imported as both ${paths.get(name)} and ${path}`,
+                                    {file: module.name, line: lines.lineAt(start)});
+                paths.set(name, path);
+            }
+        }
     }
 
     /**
@@ -176,6 +197,33 @@ function manglerFor(resolver, bindings) {
 }
 
 /**
+ * naga_oil compiles the whole of a module, so a name must be known even in a function that nothing calls.
+ * @param {Resolver} resolver that has linked the shader
+ */
+function bindOwnModules(resolver) {
+    const {wesl, modules, features} = resolver, rootModuleName = "package::whole module";
+    for (const {module, ast} of resolver.loaded.values()) {
+        const resolveModule = (/** @type {string} */ path) =>
+            path === rootModuleName ? ast : resolver.resolveModule(path);
+        if (module !== modules.root && modules.isOwn(module) && isNagaOil(modules.root))
+            wesl.bindAndTransform({resolver: {resolveModule}, conditions: features, rootModuleName});
+    }
+}
+
+/**
+ * @param {Module} module
+ * @param {string} missing the path of a module
+ * @param {Resolver} resolver
+ * @returns {number | undefined} the line of the import that asks for it
+ */
+function lineOfImport(module, missing, resolver) {
+    const isActive = (/** @type {number} */ line) =>
+        piecesOf(module).some(p => p.line === line && p.text.includes("import") && isCompiled(p, resolver.defines));
+    const asksForIt = (/** @type {string} */ path) => path === missing || path.replace(/::\w+$/, "") === missing;
+    return importsOf(module, resolver.modules).find(({path, line}) => asksForIt(path) && isActive(line))?.line;
+}
+
+/**
  * @param {any} error that the linker threw
  * @param {Resolver} resolver
  * @returns {unknown} a Fault, if the shader is the cause
@@ -185,14 +233,20 @@ function faultOf(error, resolver) {
     const isSyntax = error instanceof resolver.wesl.WeslParseError;
     if (!isSyntax && !error.weslLocation)
         return error;
-    if (resolver.missing)
-        resolver.modules.requireCrateOf(resolver.missing);
+    const {missing, modules} = resolver;
+    if (missing)
+        modules.requireCrateOf(missing);
     const file = isSyntax ? error.src.debugFilePath : error.weslLocation.file;
     const origin = resolver.originAt(file, isSyntax ? error.span[0] : error.weslLocation.offset);
     const text = resolver.withAuthorsNames(isSyntax ? cause.message : error.message.replace(/ in file: .*/s, ""));
-    const advice = text.endsWith("module 'constants'") ? "; give it a number in `defines`" : "";
     if (!origin)
         return new Fault(COMPILE_ERROR, `${text}, in ${file}`);
+    if (isSyntax)
+        return new SyntaxFault(COMPILE_ERROR, text, {file, line: origin.line});
+    if (missing && text.startsWith("module not found"))
+        return new Fault(COMPILE_ERROR, text + modules.adviceOnAbsentCrates(),
+                         {file, line: lineOfImport(origin.module, missing, resolver) ?? origin.line});
+    const advice = text.endsWith("module 'constants'") ? "; give it a number in `defines`" : "";
     return new Fault(COMPILE_ERROR, text + advice, {file, line: origin.line});
 }
 
@@ -223,12 +277,11 @@ function originFinder(map, resolver) {
 /**
  * @param {Wesl} wesl
  * @param {import("./modules.mjs").Modules} modules
- * @param {Defines} given
+ * @param {Defines} defines
  * @param {Set<Module>} read gains each module that is read, even if the link fails
  * @returns {Promise<Linked>}
  */
-export async function link(wesl, modules, given, read) {
-    const defines = new Map([...given, ...definesIn(modules.root.text)]);
+export async function link(wesl, modules, defines, read) {
     const resolver = new Resolver(wesl, modules, defines, read);
     const request = {resolver, conditions: resolver.features, rootModuleName: modules.weslPathOf(modules.root)};
     try {
@@ -236,6 +289,7 @@ export async function link(wesl, modules, given, read) {
         return await wesl.withLoggerAsync(() => {}, async () => {
             const {bindings} = wesl.bindAndTransform(request).transformedAst;
             const map = wesl.linkRegistry({...request, mangler: manglerFor(resolver, bindings)});
+            bindOwnModules(resolver);
             return {text: withoutNagaModules(map), originOf: originFinder(map, resolver)};
         });
     } catch (error) {

@@ -9,7 +9,7 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import {crateName, lockedCrates} from "./cargo.mjs";
+import {crateName, isDependency, lockedCrates} from "./cargo.mjs";
 import {COMPILE_ERROR, Fault, TOOL_FAILED} from "./faults.mjs";
 import {withoutComments} from "./naga_oil.mjs";
 
@@ -18,13 +18,14 @@ import {withoutComments} from "./naga_oil.mjs";
  * @property {string} file
  * @property {string} name the file, as results show it
  * @property {string} text
+ * @property {string} [manifest] the Cargo.toml of the crate whose source it is in
  */
 
 /**
  * @param {string} folder
  * @returns {string[]} the shader files below it
  */
-function shadersBelow(folder) {
+export function shadersBelow(folder) {
     return fs.readdirSync(folder, {withFileTypes: true}).flatMap(entry => {
         const file = path.join(folder, entry.name);
         if (entry.isDirectory())
@@ -84,6 +85,7 @@ class Index {
     addFolder(top, shownFrom, assetFolders) {
         for (const file of shadersBelow(top)) {
             const text = new TextDecoder().decode(fs.readFileSync(file)).replace(/\r(?!\n)/g, "\n");
+            /** @type {Module} */
             const module = {file, name: pathFrom(shownFrom, file), text};
             const code = text.includes("define_import_path") ? withoutComments(text) : "";
             const declared = code.match(/^[ \t]*#[ \t]*define_import_path[ \t]+([\w:]+)/m)?.[1];
@@ -96,7 +98,8 @@ class Index {
                 path.basename(folder) === "src" && fs.existsSync(manifestOf(folder));
             const base = above.find(folder => isSource(folder) || path.basename(folder) === "assets") ??
                          assetFolders.find(folder => above.includes(folder)) ?? shownFrom;
-            const crate = isSource(base) ? crateName(manifestOf(base)) : undefined;
+            module.manifest = isSource(base) ? manifestOf(base) : undefined;
+            const crate = module.manifest && crateName(module.manifest);
             const inside = pathFrom(base, file);
             this.addName(crate ? `import "embedded://${crate}/${inside}"` : `import "${inside}"`, module);
             const weslPath = [crate ?? "package", ...inside.replace(/\.\w+$/, "").split("/")].join("::");
@@ -154,6 +157,17 @@ export class Modules {
     }
 
     /**
+     * @param {Module} module
+     * @returns {boolean} whether it is the shader or other code of the project's, and not the engine's or a plugin's
+     */
+    isOwn(module) {
+        if (module === this.root)
+            return true;
+        const {manifest} = module;
+        return this.#project.weslPaths.has(module) && !(manifest && isDependency(manifest, this.lockFile));
+    }
+
+    /**
      * In a workspace with several games, the file that is nearest to the shader is meant.
      * @param {"wesl" | "import"} kind a path of WESL's, or what follows naga_oil's `#import`
      * @param {string} name
@@ -183,8 +197,13 @@ export class Modules {
         if (absent)
             throw new Fault(TOOL_FAILED,
                             `it imports ${name}, and Cargo has not downloaded ${absent}; run \`cargo fetch\``);
-        if (this.#absentCrates.length > 0 || (!this.lockFile && crate.startsWith("bevy_")))
+        if (crate.startsWith("bevy_") && (this.#absentCrates.length > 0 || !this.lockFile))
             throw new Fault(TOOL_FAILED, `it imports ${name}, and no crate here has shaders of ${crate}; run ` +
                                              "`cargo fetch`, or put the crate's folder in `include_dirs`");
+    }
+
+    /** @returns {string} what to add where a module was not found, as a plugin may give its modules any name */
+    adviceOnAbsentCrates() {
+        return this.#absentCrates.length > 0 ? "; if it is a plugin's, run `cargo fetch`" : "";
     }
 }

@@ -1,9 +1,14 @@
 // Turns WGSL with naga_oil's directives, which Bevy has up to 0.19, into WESL. Each line keeps its number.
 
-import {COMPILE_ERROR, Fault, UNSUPPORTED} from "./faults.mjs";
+import {COMPILE_ERROR, Fault, SyntaxFault, UNSUPPORTED} from "./faults.mjs";
 
 /** @typedef {Map<string, string>} Defines each value is a number, "true" or "false" */
 /** @typedef {import("./faults.mjs").Place} Place */
+/** @typedef {{name: string, path: string, line: number}} Import one name, and the whole path that it stands for */
+
+/** A def that is "false" is off, but after `#define A false` an `#ifdef A` holds. */
+const DEFINED_FALSE = "(false)";
+const DEFINE = /^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]*([-\w]+)?/gm;
 
 /** @type {Record<string, (a: number, b: number) => boolean>} */
 const COMPARISONS = {
@@ -38,12 +43,13 @@ export function withoutComments(text) {
 }
 
 /**
- * @param {string} text
- * @returns {boolean} false for WESL. Plain WGSL is both
+ * @param {{name: string, text: string}} module
+ * @returns {boolean} false for WESL. Where the text could be either, the extension tells
  */
-export function isNagaOil(text) {
+export function isNagaOil({name, text}) {
     const code = withoutComments(text);
-    return code.includes("#") || !/::|@(if|elif)\b/.test(code);
+    const weslOnly = /\bimport\s|@\s*if\b|\b(package|super|constants)::/;
+    return code.includes("#") || !(weslOnly.test(code) || /\.wesl$/i.test(name));
 }
 
 /**
@@ -52,8 +58,27 @@ export function isNagaOil(text) {
  * @returns {[string, string][]}
  */
 export function definesIn(text) {
-    const lines = withoutComments(text).matchAll(/^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]*([-\w]+)?/gm);
-    return [...lines].map(([, name, value]) => [name, value ?? "true"]);
+    const lines = [...withoutComments(text).matchAll(DEFINE)];
+    return lines.map(([, name, value]) => [name, value === "false" ? DEFINED_FALSE : value ?? "true"]);
+}
+
+/**
+ * @param {{name: string, text: string}} module that is imported
+ */
+export function refuseDefines(module) {
+    const code = withoutComments(module.text), at = code.search(DEFINE);
+    if (at >= 0)
+        throw new Fault(COMPILE_ERROR, "#define is allowed only in the shader itself, not in a module that it imports",
+                        {file: module.name, line: code.slice(0, at).split("\n").length});
+}
+
+/**
+ * @param {string} line
+ * @returns {{isElse?: string, test?: string, isEnd?: string}} its parts, if it opens, turns or closes a condition
+ */
+export function readDirective(line) {
+    const [, isElse, test, isEnd] = line.match(/^\s*#\s*(else\b)?\s*(if(?:n?def)?\b.*)?(endif\b)?/s) ?? [];
+    return {isElse, test, isEnd};
 }
 
 /**
@@ -62,14 +87,16 @@ export function definesIn(text) {
  * @param {Place} place
  * @returns {boolean}
  */
-function holds(test, defines, place) {
+export function holds(test, defines, place) {
     const [, keyword, name, operator, wanted] = test.match(/^(\w+)\s+(\w+)\s*([=!<>]*)\s*([-\w]*)/) ?? [];
     const value = defines.get(name);
     if (keyword === "ifdef" || keyword === "ifndef")
         return (value !== undefined && value !== "false") === (keyword === "ifdef");
-    const numberOf = (/** @type {string} */ word) => (word === "true" ? 1 : word === "false" ? 0 : parseInt(word, 10));
+    const numberOf = (/** @type {string} */ word) =>
+        word === "true" ? 1 : word === "false" || word === DEFINED_FALSE ? 0 : parseInt(word, 10);
     if (!COMPARISONS[operator] || Number.isNaN(numberOf(wanted)))
-        throw new Fault(COMPILE_ERROR, "expected `#ifdef NAME`, `#ifndef NAME` or one like `#if NAME >= 2`", place);
+        throw new SyntaxFault(COMPILE_ERROR, "expected `#ifdef NAME`, `#ifndef NAME` or one like `#if NAME >= 2`",
+                              place);
     if (value === undefined || Number.isNaN(numberOf(value)))
         throw new Fault(COMPILE_ERROR, `${name} has no number or truth value; give it one in \`defines\``, place);
     return COMPARISONS[operator](numberOf(value), numberOf(wanted));
@@ -86,12 +113,12 @@ function applyConditions(lines, defines, file) {
     const open = [];
     const kept = lines.map((line, index) => {
         const place = {file, line: index + 1};
-        const [, isElse, test, isEnd] = line.match(/^\s*#\s*(else\b)?\s*(if(?:n?def)?\b.*)?(endif\b)?/s) ?? [];
+        const {isElse, test, isEnd} = readDirective(line);
         if (!isElse && !test && !isEnd)
             return open.at(-1)?.isActive ?? true ? line : "";
         const before = isElse || isEnd ? open.pop() : {place, wasTaken: false};
         if (!before)
-            throw new Fault(COMPILE_ERROR, `#${isElse ?? isEnd} has no #if`, place);
+            throw new SyntaxFault(COMPILE_ERROR, `#${isElse ?? isEnd} has no #if`, place);
         if (!isEnd) {
             const isActive =
                 (!test || holds(test, defines, place)) && !before.wasTaken && (open.at(-1)?.isActive ?? true);
@@ -100,7 +127,7 @@ function applyConditions(lines, defines, file) {
         return "";
     });
     if (open.length > 0)
-        throw new Fault(COMPILE_ERROR, "this condition has no #endif", open[open.length - 1].place);
+        throw new SyntaxFault(COMPILE_ERROR, "this condition has no #endif", open[open.length - 1].place);
     return kept;
 }
 
@@ -110,7 +137,7 @@ function applyConditions(lines, defines, file) {
  * @param {Place} place
  * @returns {[string, string][]} each name that it brings in, with its whole path
  */
-function readImport(text, place) {
+export function readImport(text, place) {
     const tokens = text.replace(/;\s*$/, "").match(/(?:"[^"]*"|[\p{L}\w]|::)+|\S/gu) ?? [];
     const isPath = (/** @type {string | undefined} */ token) => /^(".*"|[\p{L}\w])/u.test(token ?? "");
     /** @type {[string, string][]} */
@@ -129,11 +156,11 @@ function readImport(text, place) {
             const name = next === "as" ? tokens[(at += 2)] : token.replace(/.*::/, "");
             names.push([name, listed + prefixes.join("") + token]);
         } else if (token !== "," && !(token === "}" && prefixes.pop())) {
-            throw new Fault(COMPILE_ERROR, `unexpected "${token}" in #import`, place);
+            throw new SyntaxFault(COMPILE_ERROR, `unexpected "${token}" in #import`, place);
         }
     }
     if (prefixes.length > 0)
-        throw new Fault(COMPILE_ERROR, 'this #import lacks a "}"', place);
+        throw new SyntaxFault(COMPILE_ERROR, 'this #import lacks a "}"', place);
     return names;
 }
 
@@ -141,10 +168,10 @@ function readImport(text, place) {
  * Empties the lines of each `#import`.
  * @param {string[]} lines
  * @param {string} file
- * @returns {Map<string, Set<string>>} each name that they bring in, with the paths that it stands for
+ * @returns {Import[]}
  */
-function takeImports(lines, file) {
-    const imports = new Map();
+export function takeImports(lines, file) {
+    const imports = [];
     for (let at = 0; at < lines.length; at++) {
         if (!/^\s*#\s*import\s/.test(lines[at]))
             continue;
@@ -154,8 +181,8 @@ function takeImports(lines, file) {
             depth += opened(lines[++at]);
         const text = lines.slice(first, at + 1).join("\n").replace(/^\s*#\s*import/, "");
         lines.fill("", first, at + 1);
-        for (const [name, whole] of readImport(text, {file, line: first + 1}))
-            imports.set(name, (imports.get(name) ?? new Set()).add(whole));
+        for (const [name, path] of readImport(text, {file, line: first + 1}))
+            imports.push({name, path, line: first + 1});
     }
     return imports;
 }
@@ -171,7 +198,10 @@ export function toWesl(module, defines, packageOf) {
     if (written.some(line => /##\w+##/.test(line)))
         throw new Fault(UNSUPPORTED, `${module.name} is a template, into which Rust code pastes text`);
     const lines = applyConditions(written, defines, module.name);
-    const imports = takeImports(lines, module.name);
+    /** @type {Map<string, Set<string>>} each name, with the paths that it stands for */
+    const imports = new Map();
+    for (const {name, path} of takeImports(lines, module.name))
+        imports.set(name, (imports.get(name) ?? new Set()).add(path));
     const statements = new Set();
     const code = lines.map((line, index) => {
         const place = {file: module.name, line: index + 1};
