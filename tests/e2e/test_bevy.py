@@ -204,11 +204,14 @@ class Bevy(RepositoryCase):
 
     def test_in_a_set_that_is_only_tried_a_mistake_is_still_an_error(self) -> None:
         self.write_shader("syntax.wgsl", "", "#ifdef A\nlet a = ;\n#else\nlet a = 1;\n#endif")
+        self.write_shader("unended.wgsl", "", "#ifndef A\nlet a = 1\n#else\nlet a = 2;\n#endif\nlet b = a;")
+        self.write_shader("parts.wgsl", "", "let a = 1 +\n#ifdef A\n2\n#else ifdef VERTEX_UVS\n3\n#endif\n;")
         self.write_shader("pair.wgsl", "", "#ifdef A\nlet a = 1;\n#endif\n#ifdef B\nlet b = a;\n#endif")
         self.write_shader("off.wgsl", "", "#ifdef VERTEX_UVS\nlet a = 1;\n#endif\nlet b = a;")
         self.write_shader("value.wgsl", "", "#ifdef A\nlet a = #{COUNT};\n#endif")
         self.assertEqual({name: outcome for name, outcome in self.outcomes().items() if outcome != ("ok",)},
-                         {"syntax A=true": ("error", "syntax:4"), "pair B=true": ("unsupported",),
+                         {"syntax A=true": ("error", "syntax:4"), "unended": ("error", "unended:4"),
+                          "parts VERTEX_UVS=false": ("unsupported",), "pair B=true": ("unsupported",),
                           "off VERTEX_UVS=false": ("unsupported",), "value A=true": ("unsupported",)})
 
     def test_imports_and_defines_are_read_as_bevy_reads_them(self) -> None:

@@ -136,6 +136,15 @@ class Origins(Case):
         self.write_naga_module(WGSL.replace("cos(a + n)", "cos(a + other_name)"))
         self.assertEqual(costed_lines(), [3, 7, 8, 9])
 
+    def test_advice_on_precision_is_in_wgsls_words(self) -> None:
+        self.write("a.frag", "#version 450\nlayout(location = 0) in vec4 tint;\nlayout(location = 0) out vec4 colour;\n"
+                             "void main() { colour = tint; }\n")
+        subprocess.run(["glslangValidator", "-V", "a.frag", "-o", "glsl.spv"], cwd=self.dir, check=True, capture_output=True)
+        module = (self.dir / "glsl.spv").read_bytes()
+        self.write("wgsl.spv", module[:8] + (28).to_bytes(4, "little") + module[12:])
+        for name, advice in (("glsl.spv", "declare the colours mediump"), ("wgsl.spv", "`enable f16;`")):
+            self.assertIn(advice, self.sc("run", name, "--core", "Mali-G78", "--verbose").stdout)
+
     @unittest.skipIf(UNDER_WINE, "it needs a terminal")
     def test_expand_shows_a_terminal_a_module_as_assembly(self) -> None:
         self.write_naga_module(WGSL)

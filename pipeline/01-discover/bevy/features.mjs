@@ -58,8 +58,11 @@ function missingLine({text}, line) {
 function suspects(fault, read) {
     const {module, pieces, at} = locate(fault, read);
     const hasCondition = (/** @type {Piece} */ piece) => piece.conditions.length > 0;
-    if (fault instanceof SyntaxFault)
-        return at < 0 ? [] : pieces.slice(Math.max(at - 1, 0), at + 2).filter(hasCondition);
+    if (fault instanceof SyntaxFault) {
+        // naga_oil's conditions may each hold a part of one statement.
+        const first = pieces.findLastIndex((piece, index) => index < at && !hasCondition(piece)) + 1;
+        return at < 0 ? [] : pieces.slice(first, at + 2).filter(hasCondition);
+    }
     const isEmptyStruct = /has no members|at least one member/.test(fault.text);
     const end = isEmptyStruct ? pieces.findIndex(({text}, index) => index >= at && text.includes("}")) : at;
     const wanted = missingLine(fault, pieces.slice(at, end + 1).map(({text}) => text).join(" "));
@@ -112,7 +115,10 @@ async function withoutNeedless(features, faultWith) {
  * @returns {string[][]} sets of features that bring in a suspect, and do not merely leave out the line with the fault
  */
 function cures(fault, defines, read, tried) {
-    const {pieces, at} = locate(fault, read), kept = pieces[at] && isCompiled(pieces[at], defines) ? [pieces[at]] : [];
+    const {pieces, at} = locate(fault, read);
+    // A syntax error may show only in the code that follows it.
+    const compiled = pieces.slice(0, at + 1).filter(piece => isCompiled(piece, defines));
+    const kept = compiled.slice(fault instanceof SyntaxFault ? -2 : -1);
     const maySet = (/** @type {string} */ name, /** @type {string} */ value) => value === "true" && !tried.has(name);
     const sets = suspects(fault, read).map(piece => {
         const changes = changesFor([piece, ...kept].flatMap(({conditions}) => conditions), defines, maySet);
