@@ -150,19 +150,24 @@ export async function findMissingFeatures(fault, {defines, tried}, read, compile
     };
     let tries = 0;
     /**
-     * A set that moves the error on is taken further at once.
+     * Each cure is tried, and then those that moved the error on are taken further.
      * @param {Fault} complaint
      * @param {string[]} added
      * @returns {Promise<string[] | undefined>}
      */
     const search = async (complaint, added) => {
-        const sets = cures(complaint, definesWith(added), read, tried);
+        const sets = cures(complaint, definesWith(added), read, tried), leads = [];
         for (const features of [...sets, ...(sets.length > 1 ? [[...new Set(sets.flat())]] : [])]) {
             if (++tries > MAX_TRIES)
                 return undefined;
             const all = [...added, ...features], next = await faultWith(all);
-            const hasMoved = next?.status === COMPILE_ERROR && next.message !== complaint.message;
-            const found = next ? hasMoved && (await search(next, all)) : all;
+            if (!next)
+                return all;
+            if (next.status === COMPILE_ERROR && next.message !== complaint.message)
+                leads.push({next, all});
+        }
+        for (const {next, all} of leads) {
+            const found = await search(next, all);
             if (found)
                 return found;
         }
