@@ -199,40 +199,66 @@ static bool check_config(const ScConfig *config, GError **error)
     return sc_gate_settings_check(config->gate, config->targets, error);
 }
 
-static void use_slashes(char *path)
+/* In double quotes, YAML makes a control character or a line break of the \t in "a\textures" and the \L in "a\Lib". */
+static bool check_path(const char *path, const void *owner, const char *key, GError **error)
 {
-    if (path)
-        g_strdelimit(path, "\\", '/');
-}
-
-static void use_slashes_in_each(const GPtrArray *paths)
-{
-    SC_EACH (char, path, paths)
-        use_slashes(path);
+    if (!path || !g_regex_match_simple("[\\x01-\\x1F\\x{85}\\x{2028}\\x{2029}]", path, 0, 0))
+        return true;
+    return sc_fail(error,
+                   "%s: this path has a tab, a line break or the like in it; a backslash in double quotes starts an "
+                   "escape, so put a Windows path in single quotes",
+                   sc_place(owner, key));
 }
 
 /* Paths that were typed on Windows name the same files on every system. */
-static void use_slashes_in_config(const ScConfig *config)
+static bool take_path(char *path, const void *owner, const char *key, GError **error)
 {
+    if (path)
+        g_strdelimit(path, "\\", '/');
+    return check_path(path, owner, key, error);
+}
+
+static bool take_paths(const GPtrArray *paths, const void *owner, const char *key, GError **error)
+{
+    SC_EACH (char, path, paths) {
+        if (!take_path(path, owner, key, error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_paths_of_set(const ScShaderSet *set, GError **error)
+{
+    SC_EACH (const ScLinkedFiles, program, set->programs) {
+        if (!take_paths(program->files, set, "programs", error))
+            return false;
+    }
+    return take_path(set->root, set, "root", error) && take_paths(set->include, set, "include", error) &&
+           take_paths(set->exclude, set, "exclude", error) &&
+           take_paths(set->include_dirs, set, "include_dirs", error) &&
+           take_paths(set->prelude, set, "prelude", error) &&
+           (!set->prepare || check_path(set->prepare->command->pdata[0], set->prepare, "command", error));
+}
+
+static bool take_paths_of_config(const ScConfig *config, GError **error)
+{
+    if (!take_path(config->workload, config, "workload", error))
+        return false;
     SC_EACH (const ScShaderSet, set, config->shaders) {
-        use_slashes(set->root);
-        use_slashes_in_each(set->include);
-        use_slashes_in_each(set->exclude);
-        use_slashes_in_each(set->include_dirs);
-        use_slashes_in_each(set->prelude);
-        SC_EACH (const ScLinkedFiles, program, set->programs)
-            use_slashes_in_each(program->files);
+        if (!take_paths_of_set(set, error))
+            return false;
     }
     SC_EACH (const ScTarget, target, config->targets) {
-        use_slashes(target->capture);
-        use_slashes(target->workload);
-        use_slashes(target->workload_events);
-        use_slashes(target->workload_map);
+        if (!take_path(target->capture, target, "capture", error) ||
+            !take_path(target->workload, target, "workload", error) ||
+            !take_path(target->workload_events, target, "workload_events", error) ||
+            !take_path(target->workload_map, target, "workload_map", error))
+            return false;
     }
-    use_slashes(config->workload);
-    use_slashes(config->history);
-    use_slashes_in_each(config->rules);
-    use_slashes_in_each(config->counters);
+    return take_path(config->history, config, "history", error) && take_paths(config->rules, config, "rules", error) &&
+           take_paths(config->counters, config, "counters", error) &&
+           check_path(config->malioc, config, "malioc", error) &&
+           check_path(config->cache_dir, config, "cache_dir", error);
 }
 
 ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error)
@@ -241,9 +267,8 @@ ScConfig *sc_config_parse(GBytes *bytes, const char *path, GError **error)
         sc_yaml_parse(&ScConfig_type, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
     if (config && !config->gate)
         config->gate = SC_NEW(ScGateSettings);
-    if (!config || !check_config(config, error))
+    if (!config || !check_config(config, error) || !take_paths_of_config(config, error))
         return NULL;
-    use_slashes_in_config(config);
     config->path = sc_path_absolute(path, NULL);
     config->folder = g_path_get_dirname(config->path);
     return g_steal_pointer(&config);

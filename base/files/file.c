@@ -89,10 +89,21 @@ char *sc_file_read_text(const char *path, size_t limit, GError **error)
     return bytes ? sc_text_decode(bytes, path, error) : NULL;
 }
 
+static const char *why_unwritten(const char *path, int failure)
+{
+    if (failure == EACCES && sc_file_is_regular(path) && !sc_file_is_writable(path))
+        return "it is read-only; make it writable or check it out, as with `p4 edit`";
+    if (failure == EBUSY)
+        return "another program has it open; close it there";
+    return failure == EINVAL ? "the system allows no file of that name" : g_strerror(failure);
+}
+
 bool sc_file_produce(const char *path, ScProducer produce, const void *context, GError **error)
 {
+    if (*path && G_IS_DIR_SEPARATOR(path[strlen(path) - 1]))
+        return sc_fail(error, "%s: cannot write: this names a folder; add a file's name", path);
     const int failure = sc_system_write(path, produce, context);
-    return !failure || sc_fail(error, "%s: cannot write: %s", path, g_strerror(failure));
+    return !failure || sc_fail(error, "%s: cannot write: %s", path, why_unwritten(path, failure));
 }
 
 void sc_produce_string(const void *string, FILE *stream)

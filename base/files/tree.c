@@ -1,6 +1,7 @@
 #include "base/files/tree.h"
 
 #include "base/files/journal.h"
+#include "base/files/misspelling.h"
 #include "base/platform/threads.h"
 
 #include <errno.h>
@@ -106,6 +107,9 @@ static const char *name_in_other_case(Listing *listing, const char *name)
         g_hash_table_foreach(listing->others, add_folded, listing->folded);
     }
     g_autofree char *key = sc_path_without_case(name);
+    /* Windows also ignores the dots and spaces at the end of a name. */
+    for (size_t length = strlen(key); length > 0 && strchr(". ", key[length - 1]); length--)
+        key[length - 1] = '\0';
     return g_hash_table_lookup(listing->folded, key);
 }
 
@@ -160,7 +164,7 @@ bool sc_tree_check_case(ScTree *tree, const char *path, GError **error)
         return true;
     g_autofree char *written = sc_path_relative(path, tree->working_folder);
     g_autofree char *spelt = sc_path_relative(other, tree->working_folder);
-    return sc_fail(error, "cannot find \"%s\": its letter case is wrong; the disk has \"%s\"", written, spelt);
+    return sc_fail(error, "cannot find \"%s\": %s; the disk has \"%s\"", written, sc_misspelling(path, other), spelt);
 }
 
 /* Overrides name real files, and a shader may be reached through a link to one. */

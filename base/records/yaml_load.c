@@ -44,6 +44,8 @@ static const char *hint_for(const Loader *loader)
     const char *previous = has_line && parser->problem_mark.line > 0 ? lines[parser->problem_mark.line - 1] : "";
     if (g_str_has_prefix(line, "```"))
         return "; remove the ``` lines, which belong to Markdown";
+    if (strstr(parser->problem, "escape") || strstr(parser->problem, "hexdecimal"))
+        return "; a backslash in double quotes starts an escape, so put a Windows path in single quotes";
     if (parser->context && strstr(parser->context, "alias"))
         return "; put a glob that starts with * in quotes";
     if (strstr(line, "\xC2\xA0") || strstr(previous, "\xC2\xA0"))

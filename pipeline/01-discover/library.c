@@ -1,6 +1,6 @@
 #include "pipeline/01-discover/finder.h"
 
-#include "base/files/files.h"
+#include "base/files/misspelling.h"
 #include "base/platform/threads.h"
 
 struct ScLibrary {
@@ -141,7 +141,7 @@ static bool refuse_for_case(ScLibrary *library, const char *folder, const char *
     if (!found || !sc_library_may_read(library, found))
         return false;
     g_autofree char *spelt = sc_path_relative(found, folder);
-    sc_fail(error, "cannot find the include \"%s\": its letter case is wrong; write \"%s\"", name, spelt);
+    sc_fail(error, "cannot find the include \"%s\": %s; write \"%s\"", name, sc_misspelling(path, found), spelt);
     return true;
 }
 

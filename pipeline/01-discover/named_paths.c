@@ -21,24 +21,27 @@ static void named_clear(void *named)
     g_free(((Named *)named)->path);
 }
 
-/* The repository that holds `folder`, or else that folder. */
+/* The repository that holds `folder`, or else that folder. A root also holds the system's own files, so it is a
+ * project only as a repository with a drive of its own. NULL if there is none. */
 static char *project_round(const char *folder)
 {
-    for (g_autofree char *top = g_strdup(folder); !sc_path_is_root(top);) {
+    for (g_autofree char *top = g_strdup(folder); strcmp(top, "/") != 0;) {
         g_autofree char *git = sc_path_join(top, ".git");
         if (g_file_test(git, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&top);
+        if (sc_path_is_root(top))
+            break;
         g_autofree char *parent = g_path_get_dirname(top);
         sc_set_text(&top, parent);
     }
-    return g_strdup(folder);
+    return sc_path_is_root(folder) ? NULL : g_strdup(folder);
 }
 
 static bool is_in_project(const ScConfig *config, const char *path)
 {
     g_autofree char *project = project_round(config->folder);
-    g_autofree char *real = sc_real_path(project);
-    return !sc_path_is_root(project) && (sc_path_is_within(path, project) || (real && sc_path_is_within(path, real)));
+    g_autofree char *real = project ? sc_real_path(project) : NULL;
+    return project && (sc_path_is_within(path, project) || (real && sc_path_is_within(path, real)));
 }
 
 /* As in "/a", "-I/a", "--path=/a:/b" and, on Windows, "-IC:\a". */
@@ -185,10 +188,10 @@ GBytes *sc_named_paths_in_file(const ScFinder *finder, GBytes *content, const ch
     size_t size = 0;
     const char *data = g_bytes_get_data(content, &size);
     g_autofree char *project = project_round(finder->config->folder);
-    if (size == 0 || memchr(data, 0, size) || sc_path_is_root(project))
+    if (size == 0 || memchr(data, 0, size) || !project)
         return g_bytes_ref(content);
     GString *text = g_string_new_len(data, (gssize)size);
-    const size_t length = strlen(project);
+    const size_t length = strlen(project) - sc_path_is_root(project);
     for (size_t at = 0; at < text->len; at++) {
         const char *found = text->str + at;
         if (g_ascii_tolower(*found) != g_ascii_tolower(*project) || !starts_with_path(found, project))

@@ -39,12 +39,14 @@ static bool depend_on_matches(ScFinder *finder, const char *top, GError **error)
 
 static void depend_on_nearest(ScFinder *finder, const char *name)
 {
-    for (g_autofree char *folder = g_strdup(finder->folder); !sc_path_is_root(folder);) {
+    for (g_autofree char *folder = g_strdup(finder->folder);;) {
         g_autofree char *path = sc_path_join(folder, name);
         if (sc_tree_has_file(finder->tree, path)) {
             sc_texts_add(finder->depends, path);
             return;
         }
+        if (sc_path_is_root(folder))
+            return;
         g_autofree char *parent = g_path_get_dirname(folder);
         sc_set_text(&folder, parent);
     }
@@ -65,6 +67,17 @@ static bool depend_on_links(ScFinder *finder, GError **error)
     return true;
 }
 
+/* On Windows, tools/gen runs tools/gen.bat. */
+static void depend_on_program(ScFinder *finder, const char *name)
+{
+    if (g_path_is_absolute(name) || !strpbrk(name, "/" G_DIR_SEPARATOR_S))
+        return;
+    g_autofree char *path = sc_config_resolve(finder->config, name);
+    g_autofree char *program = sc_program_find(path);
+    if (program && sc_tree_has_file(finder->tree, program))
+        sc_texts_add(finder->depends, program);
+}
+
 /* A script that the command names is a dependency too. */
 bool sc_prepare_find_depends(ScFinder *finder, GError **error)
 {
@@ -74,6 +87,7 @@ bool sc_prepare_find_depends(ScFinder *finder, GError **error)
         if (!g_path_is_absolute(word) && sc_tree_has_file(finder->tree, path))
             sc_texts_add(finder->depends, path);
     }
+    depend_on_program(finder, prepare->command->pdata[0]);
     if (!depend_on_matches(finder, finder->config->folder, error))
         return false;
     if (finder->preset && !depend_on_links(finder, error))

@@ -1,6 +1,7 @@
 /* Reads the saved results that `check --baseline` and `diff` compare with, and says when a baseline is out of date. */
 #include "pipeline/08-gate/gate.h"
 
+#include "base/platform/shell.h"
 #include "base/platform/system.h"
 #include "shadercost/scale.h"
 
@@ -50,8 +51,9 @@ ScResults *sc_baseline_read(const ScCheckRequest *request, GError **error)
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         if (request->update)
             return sc_results_new();
+        g_autofree char *word = sc_user_shell_word(path);
         sc_fail(error, "%s: there is no such baseline; create it with `shadercost check --baseline %s --update`", path,
-                path);
+                word);
         return NULL;
     }
     /* Perforce would not know of a change to a file that is not open for edit. */

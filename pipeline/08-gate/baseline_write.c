@@ -2,6 +2,7 @@
 #include "pipeline/08-gate/gate.h"
 
 #include "base/files/files.h"
+#include "base/platform/shell.h"
 #include "base/records/json.h"
 
 static int compare_findings(const void *left, const void *right)
@@ -180,10 +181,11 @@ static void advise(const ScCheckRequest *request, const ScResults *results)
         is_only_stale &= !sc_finding_fails(finding, results->fail_on);
     const char *report = request->selection ? "what --save-baseline FILE writes"
                                             : "this run's JSON report (or what --save-baseline FILE writes)";
+    g_autofree char *word = sc_user_shell_word(request->baseline);
     sc_notice(results->check->advice,
               "%s, run `shadercost check --baseline %s --update` with this run's compiler, or commit %s as %s.",
               is_only_stale ? "The baseline is out of date. To refresh it" : "To take the new figures as the baseline",
-              request->baseline, request->save_baseline ? request->save_baseline : report, request->baseline);
+              word, request->save_baseline ? request->save_baseline : report, request->baseline);
 }
 
 bool sc_baseline_store(const ScBaselineUpdate *update, ScResults *results, GError **error)

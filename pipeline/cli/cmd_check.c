@@ -1,6 +1,6 @@
 #include "pipeline/cli/flags.h"
 
-#include "pipeline/01-discover/revision/revision.h"
+#include "pipeline/01-discover/revision/text_links.h"
 #include "pipeline/01-discover/revision/views.h"
 #include "shadercost/check.h"
 
@@ -61,6 +61,18 @@ static ScProject *open_project(const char *const *operands, GError **error)
     return sc_cli_open_project_in(g_steal_pointer(&tree), operands, !baseline && !commit, error);
 }
 
+/* A root, a prelude or every shader may seem to be missing only because a link is checked out as text. */
+static void blame_text_link(GError **error)
+{
+    g_autoptr(ScTree) disk = sc_tree_new();
+    g_autoptr(ScConfig) config = sc_cli_config(disk, NULL);
+    g_autoptr(ScRevision) revision = config ? sc_revision_of_head(config->folder, NULL, NULL) : NULL;
+    g_autoptr(GError) cause = NULL;
+    if (revision && sc_revision_load(revision, disk, NULL, NULL) &&
+        !sc_check_text_links(&(ScTextLinkSearch){revision, disk, .config = config}, &cause))
+        g_prefix_error(error, "%s. Also: ", cause->message);
+}
+
 static ScConfig *read_config(ScTree *tree, GError **error)
 {
     ScConfig *config = sc_cli_config(tree, error);
@@ -73,10 +85,14 @@ static ScResults *check(const char *const *operands, GError **error)
 {
     if (!check_usage(operands, error))
         return NULL;
+    sc_path_use_slashes(baseline);
+    sc_path_use_slashes(save_baseline);
     g_autofree char *message = message_path ? sc_file_read_text(message_path, SC_MAX_FILE_BYTES, error) : NULL;
     g_autoptr(ScProject) project = message || !message_path ? open_project(operands, error) : NULL;
-    if (!project)
+    if (!project) {
+        blame_text_link(error);
         return NULL;
+    }
     g_autofree char *commit_id = commit ? sc_revision_checked_out(project->config->folder, commit, error) : NULL;
     if (commit && !commit_id)
         return NULL;

@@ -155,13 +155,20 @@ static bool show(const ScHistoryFile *file, const char *const *globs, const ScCo
     return history && print_history(history, query.every_step, error);
 }
 
-static char *database_of(const ScConfig *config)
+/* The file need not exist yet, so each folder on the way is asked about too. */
+static bool check_case(ScTree *tree, const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return sc_path_is_root(path) || (sc_tree_check_case(tree, path, error) && check_case(tree, folder, error));
+}
+
+static char *database_of(const ScConfig *config, ScTree *tree, GError **error)
 {
     if (sc_history_path)
         return g_strdup(sc_history_path);
     g_autofree char *path = sc_config_resolve(config, config->history ? config->history : SC_HISTORY_NAME);
     g_autofree char *here = sc_path_absolute(".", NULL);
-    return sc_path_relative(path, here);
+    return check_case(tree, path, error) ? sc_path_relative(path, here) : NULL;
 }
 
 typedef enum { ADD, SHOW, DELETE } Verb;
@@ -186,7 +193,9 @@ static ScExit run(const char *const *operands, GError **error)
     g_autoptr(ScConfig) config = check_usage(verb, error) ? sc_cli_config(tree, error) : NULL;
     if (!config)
         return SC_EXIT_TOOL_FAILED;
-    g_autofree char *database = database_of(config);
+    g_autofree char *database = database_of(config, tree, error);
+    if (!database)
+        return SC_EXIT_TOOL_FAILED;
     const ScHistoryFile file = {database, config->gate, config->folder, verb == SHOW ? NULL : sc_cli_compare_commits};
     const bool is_done = verb == DELETE ? delete_night(&file, operands + 1, error)
                                         : (verb == ADD ? add : show)(&file, operands + 1, config, error);

@@ -100,6 +100,45 @@ void sc_cli_note_idle_overrides(const ScConfig *config, const ScPlan *plan)
     }
 }
 
+/* The first of `names` that the glob matches in another letter case, unless it matches one as it is. `folded` has the
+ * same names without their case. */
+static const char *find_other_case(const char *glob, const GPtrArray *names, const GPtrArray *folded)
+{
+    SC_EACH (const char, name, names) {
+        if (sc_glob_match(glob, name))
+            return NULL;
+    }
+    g_autofree char *folded_glob = sc_path_without_case(glob);
+    for (guint i = 0; i < names->len; i++) {
+        if (sc_glob_match(folded_glob, folded->pdata[i]))
+            return names->pdata[i];
+    }
+    return NULL;
+}
+
+static void note_globs_in_other_case(const ScProject *project, const ScShaderSet *set)
+{
+    if (set->include->len + set->exclude->len == 0)
+        return;
+    g_autofree char *root = sc_config_resolve(project->config, set->root ? set->root : ".");
+    g_autoptr(GPtrArray) paths = sc_tree_list(project->tree, root, NULL);
+    g_autoptr(GPtrArray) names = sc_texts_new();
+    g_autoptr(GPtrArray) folded = sc_texts_new();
+    for (guint i = 0; paths && i < paths->len; i++) {
+        g_ptr_array_add(names, sc_path_relative(paths->pdata[i], root));
+        g_ptr_array_add(folded, sc_path_without_case(names->pdata[i]));
+    }
+    const GPtrArray *const lists[] = {set->include, set->exclude};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        SC_EACH (const char, glob, lists[i]) {
+            const char *name = find_other_case(glob, names, folded);
+            if (name)
+                sc_note("%s: \"%s\" matches nothing: its letter case is wrong; the disk has \"%s\"",
+                        sc_place(set, lists[i] == set->include ? "include" : "exclude"), glob, name);
+        }
+    }
+}
+
 bool sc_budgets_are_estimates(const ScConfig *written)
 {
     bool has_budget = !isnan(written->gate->budget_cycles);
@@ -170,6 +209,8 @@ static ScProject *open_project(ScTree *tree, const char *const *paths, bool comp
     project->plan = project->engine
                         ? sc_discover(project->config, project->tree, narrowed, sc_engine_cache(project->engine), error)
                         : NULL;
+    for (guint i = 0; project->plan && !narrowed && i < project->config->shaders->len; i++)
+        note_globs_in_other_case(project, project->config->shaders->pdata[i]);
     if (!project->plan ||
         (project->plan->inputs->len == 0 && !may_be_empty && !refuse_empty(project, narrowed, error)) ||
         !sc_overwrites_check_shaders(project, error))

@@ -1,6 +1,7 @@
 /* The config, with the flags that override it. */
 #include "base/files/files.h"
 #include "base/model/permutation.h"
+#include "base/platform/shell.h"
 #include "pipeline/01-discover/revision/git.h"
 #include "pipeline/02-compile/malioc/malioc.h"
 #include "pipeline/cli/flags.h"
@@ -33,7 +34,7 @@ const GOptionEntry sc_compile_flags[] = {
     {"preset", 0, 0, G_OPTION_ARG_STRING, &preset, "An engine or language, such as hlsl, where the config names none", "NAME"},
     {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs, "Compiles at a time (default: one a processor)", "N"},
     {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &timeout, "For each compile (default: 60)", "SECONDS"},
-    {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &cache_dir, "The cache (default: ~/.cache/shadercost)", "DIR"},
+    {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &cache_dir, "The cache (default: in ~/.cache, or %LOCALAPPDATA%)", "DIR"},
     {"no-cache", 0, 0, G_OPTION_ARG_NONE, &no_cache, "Neither read nor write the cache", NULL},
     {0}};
 
@@ -249,8 +250,8 @@ static void append_flag(GString *text, const char *name, const char *value)
 {
     if (!value)
         return;
-    sc_shell_append(text, name);
-    sc_shell_append(text, value);
+    sc_user_shell_append(text, name);
+    sc_user_shell_append(text, value);
 }
 
 static char *source_flags(const ScConfig *config)

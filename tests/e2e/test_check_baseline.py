@@ -154,5 +154,15 @@ class Diff(RepositoryCase):
         self.assertIn("two results files", self.sc("diff", "old.json", status=2).stderr)
 
 
+class Advice(RepositoryCase):
+    def test_the_baseline_is_quoted_in_commands(self) -> None:
+        flags = ("check", "--baseline", "Build Data/costs.json")
+        command = "`shadercost check --baseline 'Build Data/costs.json' --update`"
+        self.assertIn(command, self.sc(*flags, status=2).stderr)
+        self.sc(*flags, "--update")
+        self.write("shaders/new.frag", shader(name="fresh"))
+        self.assertIn(command, "\n".join(self.results(*flags, status=1)["check"]["advice"]))
+
+
 if __name__ == "__main__":
     main()

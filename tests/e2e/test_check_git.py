@@ -214,5 +214,21 @@ class Files(RepositoryCase):
         self.assertEqual(verdicts(self.check(status=1)), {"shaders/a.frag": "unchanged", "shaders/b.frag": "regressed"})
 
 
+class AtTheRoot(RepositoryCase):
+    def test_a_repository_whose_top_is_the_root(self) -> None:
+        git = self.top / "git"
+        git.write_text(f'#!/bin/sh\nGIT_DIR="{self.dir}/.git" GIT_WORK_TREE=/ exec {shutil.which("git")} "$@"\n')
+        git.chmod(0o755)
+        self.env["PATH"] = f"{self.top}:{self.env['PATH']}"
+        # Git is to see nothing of the machine but the way to the project.
+        way = [*reversed(self.dir.parents), self.dir][1:]
+        self.write(".git/info/exclude", "".join(f"{folder.parent / '*'}\n!{folder}\n" for folder in way))
+        self.git("add", "shadercost.yml", "shaders")
+        self.git("commit", "-m", "Base")
+        self.assertEqual(verdicts(self.check()), {})
+        self.write("shaders/a.frag", shader("A=9"))
+        self.assertEqual(verdicts(self.check(status=1)), {"shaders/a.frag": "regressed"})
+
+
 if __name__ == "__main__":
     main()

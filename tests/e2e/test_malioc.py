@@ -108,7 +108,7 @@ class Malioc(Case):
         out = self.sc("run", "--core", "mali t720", "--core", "Mali-G1").stdout
         for text in ("Mali-T720 has no Vulkan", "up to version 310, not 320", "2 results costed, 2 unsupported"):
             self.assertIn(text, out)
-        self.assertEqual({call["args"][1] for call in self.compiles()}, {"Mali G1"})
+        self.assertEqual({(call["args"][1], *call["args"][-3:-1]) for call in self.compiles()}, {("Mali G1", "-o", "report.json")})
         self.sc("run", "--core", "Mali-T720", status=2)
 
     def test_commands_reproduce_results_whatever_the_path(self):

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 
 from harness import PROGRAM, ROOT, Case, main
+from repository import shader
 
 CORE = "--core", "Mali-G76"
 BLUR = """#version 310 es
@@ -303,6 +304,46 @@ class Slips(Case):
         self.sc("run", *CORE, "-o", "r.json")
         for service, phrase in ("slack", "would post the message"), ("webhook", "would send the summary"):
             self.assertIn(f"(dry run): {phrase}", self.sc("post", "r.json", "--to", service, "--when", "always", "--dry-run").stderr)
+
+
+class TypedOnWindows(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("s/a.frag", shader())
+        self.write("s/Debug/d.frag", shader())
+
+    def run_with(self, config: str, *args: str, status: int = 0) -> str:
+        self.write("shadercost.yml", "targets: [Mali-G76]\n" + config)
+        done = self.sc("run", *args, status=status)
+        return done.stdout + done.stderr
+
+    def test_a_history_in_the_wrong_case(self) -> None:
+        self.write("db/keep", "")
+        self.run_with("history: DB/h.db", "-o", "r.json")
+        self.assertIn('its letter case is wrong; the disk has "db"', self.sc("history", "add", "r.json", status=2).stderr)
+        self.sc("history", "add", "r.json", "--history", "db/h.db")
+        self.assertIn('the disk has "db/h.db"', self.sc("history", "show", status=2).stderr)
+
+    def test_globs_in_the_wrong_case(self) -> None:
+        hint = 'matches nothing: its letter case is wrong; the disk has "Debug/d.frag"'
+        self.assertIn(hint, self.run_with("shaders: [{root: s, exclude: [debug]}]"))
+        self.assertIn(hint, self.run_with("shaders: [{root: s, include: ['debug/*.FRAG']}]", status=2))
+        self.assertNotIn("letter case", self.run_with("shaders: [{root: s, exclude: [Debug, absent]}]"))
+
+    def test_an_include_that_ends_in_a_dot_or_a_space(self) -> None:
+        self.write("s/lib/x.glsl", "\n")
+        for name in "lib/x.glsl.", "lib/x.glsl ", "lib./x.glsl":
+            self.write("s/a.frag", shader(head=f'#include "{name}"'))
+            self.assertRegex(self.run_with("shaders: [{root: s}]", status=1), r'a\s+dot\s+or\s+a\s+space;\s+write\s+"lib/x.glsl"')
+
+    def test_a_path_in_double_quotes(self) -> None:
+        for config in (r'malioc: "C:\Program Files\Arm\malioc.exe"', r'malioc: "C:\Users\me"', r'malioc: "C:\tools\arm"',
+                       r'shaders: [{root: "s\textures\new"}]', r'shaders: [{include_dirs: ["s\Lib"]}]'):
+            self.assertRegex(self.run_with(config, status=2), r"shadercost.yml:2:\d+: .*put a Windows path in single quotes")
+
+    def test_an_output_that_names_a_folder(self) -> None:
+        self.assertIn("this names a folder", self.run_with("", "--format", "html", "-o", "out/", status=2))
+        self.assertFalse((self.dir / "out").exists())
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ endforeach()
 # The suites of run, check, fix, capture, history and post. not_under_wine.tsv lists the tests in them that are left out.
 foreach(name cli discover malioc malioc_setup origins merge warm ordinary_files overwrites
              check check_baseline check_figures check_git check_lookalikes check_settings check_unseen check_views
-             fix fix_safety capture join history history_migration post post_others)
+             check_text_links fix fix_safety capture join history history_migration post post_others)
   sc_add_test(e2e/${name} ${PYTHON} test_${name}.py)
 endforeach()
 sc_add_test(windows/program ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/windows/test_program.py)

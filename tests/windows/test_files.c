@@ -82,10 +82,13 @@ TEST(a_file_that_an_editor_holds_stops_the_whole_replacement)
     }
     HANDLE editor = CreateFileA(paths->pdata[1], GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
     guint culprit = 0;
-    CHECK_INT(sc_system_replace_all(paths, contents, &culprit), EACCES);
+    CHECK_INT(sc_system_replace_all(paths, contents, &culprit), EBUSY);
     CHECK_INT(culprit, 1);
     g_autofree char *kept = sc_file_read_text(paths->pdata[0], SC_MIB, NULL);
     CHECK_TEXT(kept, "old");
+
+    g_autoptr(GError) error = NULL;
+    CHECK(!sc_file_write(paths->pdata[1], "", 0, &error) && strstr(error->message, "another program has it open"));
 
     CloseHandle(editor);
     CHECK_INT(sc_system_replace_all(paths, contents, &culprit), 0);

@@ -170,6 +170,18 @@ class Paths(Case):
         self.write("shadercost.yml", "shaders: [{prepare: {command: ['tools\\copy.bat', '{input}']}}]\n")
         self.assertEqual(self.shaders(), ["a & echo b.frag"])
 
+    def test_a_batch_file_needs_no_extension(self) -> None:
+        self.write("a.frag", shader())
+        self.write("tools/gen.bat", b"@type %1\r\n")
+        self.write("shadercost.yml", "shaders: [{prepare: {command: [tools/gen, '{input}']}}]\n")
+        self.assertEqual(self.shaders(), ["a.frag"])
+
+    def test_outputs_that_can_be_no_file(self) -> None:
+        self.write("a.frag", shader())
+        for name, cause in ("out\\", "names a folder"), ("a?.json", "no file of that name"), ("nul.json", "no file of that name"):
+            self.assertIn(cause, self.sc("run", *G76, "--output", name, status=2).stderr)
+        self.assertEqual([path.name for path in self.dir.iterdir()], ["a.frag"])
+
     def test_a_script_needs_its_interpreter(self) -> None:
         self.write("a.frag", shader())
         self.write("make.py", "")
@@ -180,7 +192,7 @@ class Paths(Case):
         self.write("a.frag", shader())
         old = self.write("results.json", "old")
         old.chmod(0o444)
-        self.assertIn("results.json: cannot write", self.sc("run", "--output", "results.json", status=2).stderr)
+        self.assertIn("results.json: cannot write: it is read-only", self.sc("run", "--output", "results.json", status=2).stderr)
         self.assertEqual(old.read_text(), "old")
         self.sc("run", "--output", "NUL")
 
@@ -197,6 +209,8 @@ class Compiler(Case):
         self.write("a.frag", shader())
         self.assertIn("C:/Program Files/Arm/Arm Performance Studio 2025.10/mali_offline_compiler/malioc.exe", self.sc("doctor").stdout)
         self.assertEqual(self.results("run", *G76)["compiler"]["kind"], "malioc")
+        self.write("Bob's.frag", shader())
+        self.assertRegex(self.results("run", "Bob's.frag", *G76)["results"][0]["command"], "^& 'C:/Program Files/.*' .* 'Bob''s.frag'$")
 
     def start_hung_compile(self, *args: str, **options) -> tuple[subprocess.Popen, int]:
         """The stand-in is the grandchild of a batch file. Returns the program, and the stand-in's process id."""
@@ -282,6 +296,34 @@ class Checkout(RepositoryCase):
         for flags in ("--base", "main"), ("--baseline", "baseline.json", "--update"):
             self.assertIn('shaders/A.frag: git has this file as "shaders/a.frag"', self.sc("check", *flags, status=2).stderr)
         self.assertFalse((self.dir / "baseline.json").exists())
+
+    def test_a_repository_at_the_root_of_a_drive(self) -> None:
+        drive = DRIVE_C.parent / "dosdevices/r:"
+        drive.symlink_to(self.dir)
+        self.addCleanup(drive.unlink)
+        self.write("tools/cost.txt", "// stand-in: A=1\n")
+        self.write("game/b.frag", shader("").replace("stand-in:", ""))
+        self.write("game/gen.bat", b"@type %1\r\n@type R:\\tools\\cost.txt\r\n")
+        self.write("game/shadercost.yml", "targets: [Mali-G76]\nshaders: [{prepare: {command: [./gen.bat, '{input}', 'R:/tools']}}]\n")
+        self.branch()
+        self.assertEqual(verdicts(self.check()), {})
+        self.write("shaders/a.frag", shader("A=9"))
+        self.assertEqual(verdicts(self.check(status=1)), {"shaders/a.frag": "regressed"})
+        self.write("tools/cost.txt", "// stand-in: A=9\n")
+        self.assertEqual(verdicts(self.check(cwd=self.dir / "game", status=1)), {"b.frag": "regressed"})
+
+    def test_a_shader_named_as_a_device_can_be_deleted_or_renamed(self) -> None:
+        self.write("shaders/nul.frag", shader(name="nothing"))
+        self.write("shaders/con.frag", shader(name="console"))
+        self.branch()
+        self.git("rm", "shaders/con.frag")
+        self.git("mv", "shaders/nul.frag", "shaders/none.frag")
+        self.write("shaders/none.frag", shader("A=9", name="nothing"))
+        self.commit()
+        self.assertEqual(verdicts(self.check(status=1)), {"shaders/con.frag": "removed", "shaders/none.frag": "regressed"})
+
+    def test_a_baseline_is_named_with_slashes(self) -> None:
+        self.assertEqual(self.results("check", "--baseline", "data\\costs.json", "--update")["check"]["base"], "data/costs.json")
 
     def test_a_program_in_the_checkout_is_not_taken_for_git(self) -> None:
         self.branch()

@@ -68,8 +68,10 @@ static char *spelled_as_on_disk(const char *path)
 char *sc_path_absolute(const char *path, const char *base)
 {
     if (!base) {
-        g_autofree char *absolute = sc_full_path(path);
-        return spelled_as_on_disk(absolute);
+        const bool is_device = sc_hides_device(path);
+        g_autofree char *absolute = sc_full_path(is_device ? "." : path);
+        g_autofree char *spelled = spelled_as_on_disk(absolute);
+        return is_device ? sc_path_absolute(path, spelled) : g_steal_pointer(&spelled);
     }
     if (sc_path_drive_length(path) > 0)
         return canonical(g_strdup(path));

@@ -81,8 +81,24 @@ static char *path_beside(const char *path)
     return sc_path_join(folder, name);
 }
 
+/* Windows says only "access denied" of a file that cannot be replaced because another program has it open. */
+static int busy_if_held(int failure, const char *path)
+{
+    if (failure != EACCES)
+        return failure;
+    g_autofree wchar_t *wide = sc_wide_path(path);
+    HANDLE alone = CreateFileW(wide, GENERIC_READ, 0, NULL, OPEN_EXISTING, 0, NULL);
+    if (alone == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_SHARING_VIOLATION ? EBUSY : failure;
+    CloseHandle(alone);
+    return failure;
+}
+
 int sc_system_write(const char *path, ScProducer produce, const void *context)
 {
+    g_autofree char *name = g_path_get_basename(path);
+    if (sc_hides_device(path) || strpbrk(name, "<>\"|?*"))
+        return EINVAL;
     ScFileStatus status;
     const bool exists = sc_file_status(path, &status);
     /* A device or a pipe cannot be replaced by renaming. */
@@ -96,7 +112,7 @@ int sc_system_write(const char *path, ScProducer produce, const void *context)
     g_autofree char *aside = path_beside(target);
     int failure = make_folders(folder);
     failure = failure ? failure : fill(aside, produce, context, exists);
-    failure = failure ? failure : move_file(aside, target);
+    failure = failure ? failure : busy_if_held(move_file(aside, target), target);
     if (failure)
         remove_file(aside);
     return failure;
@@ -138,7 +154,7 @@ int sc_system_replace_all(const GPtrArray *paths, const GPtrArray *contents, gui
     for (guint i = 0; !failure && i < paths->len; i++) {
         *culprit = i;
         g_ptr_array_add(backups, g_strconcat(asides->pdata[i], ".old", NULL));
-        failure = replace(asides->pdata[i], paths->pdata[i], backups->pdata[i]);
+        failure = busy_if_held(replace(asides->pdata[i], paths->pdata[i], backups->pdata[i]), paths->pdata[i]);
     }
     for (guint i = 0; i < backups->len; i++) {
         if (failure)

@@ -18,10 +18,24 @@ char *sc_narrow(const wchar_t *text)
     return narrow;
 }
 
+static bool hides_device(const char *path, const char *absolute)
+{
+    const bool is_explicit = G_IS_DIR_SEPARATOR(path[0]) && G_IS_DIR_SEPARATOR(path[1]) && path[2] == '.';
+    return g_str_has_prefix(absolute, "//./") && !is_explicit && strpbrk(path, "./\\");
+}
+
+bool sc_hides_device(const char *path)
+{
+    g_autofree char *absolute = sc_full_path(path);
+    return hides_device(path, absolute);
+}
+
 wchar_t *sc_wide_path(const char *path)
 {
     enum { LONGEST_PLAIN_PATH = MAX_PATH - 13 }; /* a folder's path must leave room for an 8.3 name */
     g_autofree char *absolute = sc_full_path(path);
+    if (hides_device(path, absolute))
+        return sc_wide("");
     if (strlen(absolute) <= LONGEST_PLAIN_PATH)
         return sc_wide(path);
     const bool is_share = g_str_has_prefix(absolute, "//");

@@ -17,7 +17,10 @@ char *sc_narrow(const wchar_t *text);
 /* The canonical path that this process means by one such as "a", "\a" or "D:a". It does not ask the disk (path.c). */
 char *sc_full_path(const char *path);
 
-/* A path as Windows' functions take it, however long it is. */
+/* Whether a path that looks like a file's, such as "shaders/aux.frag", would open a device. "NUL" does not look so. */
+bool sc_hides_device(const char *path);
+
+/* A path as Windows' functions take it, however long it is. One that hides a device becomes one that names nothing. */
 wchar_t *sc_wide_path(const char *path);
 
 /* Opens a file without keeping others from reading, writing or replacing it. NULL on failure. */

@@ -5,13 +5,14 @@
 #include "pipeline/01-discover/revision/revision.h"
 
 #include "base/files/files.h"
+#include "base/platform/shell.h"
 #include "pipeline/01-discover/revision/git.h"
 
 #define MODE_ABSENT "000000"
 #define MODE_LINK "120000"
 #define MODE_SUBMODULE "160000"
 
-enum { SNIFFED_BYTES = 8000 };
+enum { SNIFFED_BYTES = 8000, MAX_LINK_BYTES = 4096 };
 
 /* One repository: the project's, or a submodule. */
 typedef struct {
@@ -20,11 +21,12 @@ typedef struct {
     GHashTable *read; /* the names of the files that go into shaders */
     const char *top;
     const char *commit;
-    GPtrArray *files;     /* ScBlob: the base's regular files that may differ */
-    GPtrArray *old_links; /* ScBlob: likewise its links */
-    GPtrArray *links;     /* the paths of the links that git tracks now */
-    GHashTable *in_base;  /* each path that diff-index listed -> its id in the base */
-    GPtrArray *deleted;   /* paths */
+    GPtrArray *files;       /* ScBlob: the base's regular files that may differ */
+    GPtrArray *old_links;   /* ScBlob: likewise its links */
+    GPtrArray *links;       /* the paths of the links that git tracks now, but for the next */
+    GPtrArray *plain_links; /* ScBlob: the links that are regular files on the disk */
+    GHashTable *in_base;    /* each path that diff-index listed -> its id in the base */
+    GPtrArray *deleted;     /* paths */
 } Scan;
 
 static bool scan_repository(const Scan *outer, const char *top, const char *commit, GError **error);
@@ -186,11 +188,11 @@ static void take_addition(const Scan *scan, const char *path)
 /* In the base, `file` is also seen through `link`, which leads to `target`: that file or a folder above it. */
 static void mirror(const Scan *scan, const char *link, const char *target, const char *file)
 {
-    const char *below = g_str_has_prefix(file, target) ? file + strlen(target) : NULL;
-    if (!below || (*below && *below != '/'))
+    if (!sc_path_is_within(file, target))
         return;
+    g_autofree char *below = sc_path_relative(file, target);
     g_autoptr(GBytes) content = sc_tree_read(scan->revision->tree, file, NULL);
-    g_autofree char *path = g_strconcat(link, below, NULL);
+    g_autofree char *path = sc_path_absolute(below, link);
     record_edit(scan, path, content);
 }
 
@@ -206,17 +208,33 @@ static void take_link(const ScBlob *blob, GBytes *content, void *context)
     g_autofree char *link = sc_path_join(scan->top, blob->path);
     g_autofree char *text = g_strndup(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
     g_autofree char *text_now = g_file_read_link(link, NULL);
-    if (!text || g_strcmp0(text, text_now) == 0)
+    g_autofree char *target = text ? link_target(link, text) : NULL;
+    if (!text || g_strcmp0(text, text_now) == 0 ||
+        g_strcmp0(target, g_hash_table_lookup(scan->revision->text_links, link)) == 0)
         return;
     scan->revision->reroutes = true;
     if (text_now)
         take_addition(scan, link);
-    g_autofree char *target = link_target(link, text);
     g_autoptr(GPtrArray) inside =
         sc_tree_has_file(scan->revision->tree, target) ? NULL : sc_tree_list(scan->revision->tree, target, NULL);
     for (guint i = 0; inside && i < inside->len; i++)
         mirror(scan, link, target, inside->pdata[i]);
     mirror(scan, link, target, target);
+}
+
+/* A regular file where the index has a link. It stands for one if it holds the link's text, or another path that
+ * exists. Otherwise it has taken the link's place. */
+static void take_plain_link(const ScBlob *blob, GBytes *content, void *context)
+{
+    const Scan *scan = context;
+    g_autofree char *link = sc_path_join(scan->top, blob->path);
+    g_autoptr(GBytes) now = sc_file_read(link, MAX_LINK_BYTES, NULL);
+    if (!now || g_bytes_get_size(now) == 0)
+        return;
+    g_autofree char *text = g_strchomp(g_strdup(g_bytes_get_data(now, NULL)));
+    g_autofree char *target = link_target(link, text);
+    if (g_bytes_equal(content, now) || (*text && g_file_test(target, G_FILE_TEST_EXISTS)))
+        g_hash_table_replace(scan->revision->text_links, g_steal_pointer(&link), g_steal_pointer(&target));
 }
 
 /* The tree follows links on the disk, which cannot lead it to a deleted file. */
@@ -275,11 +293,12 @@ static void take_old_submodule(Scan *scan, const char *path, const char *commit,
         return;
     scan->revision->reroutes = true;
     g_autofree char *name = sc_path_relative(path, scan->revision->real_folder);
+    g_autofree char *word = sc_user_shell_word(name);
     if (cause)
         g_hash_table_replace(scan->revision->unreadable, g_strdup(path),
                              g_strdup_printf("the base's commit of this submodule is missing; run `git -C %s fetch`, "
                                              "with --unshallow in a shallow clone (%s)",
-                                             name, cause->message));
+                                             word, cause->message));
     if (cause || is_still_one)
         return;
     g_autofree char *below = sc_path_relative(path, scan->top);
@@ -369,7 +388,7 @@ static bool list_files(Scan *scan, GError **error)
         /* A name that ends in a slash is another repository, which is no submodule. */
         if (!separator || g_str_has_suffix(entry, "/"))
             continue;
-        char *path = g_strconcat(scan->top, "/", separator + 1, NULL);
+        char *path = sc_path_join(scan->top, separator + 1);
         const bool is_new = is_untracked && !g_hash_table_contains(scan->in_base, path);
         if (is_new && scan->revision->is_in_ci) {
             g_hash_table_add(scan->revision->generated, path);
@@ -380,15 +399,18 @@ static bool list_files(Scan *scan, GError **error)
         const char *mode = is_untracked ? "" : entry + 2;
         const bool is_submodule = g_str_has_prefix(mode, MODE_SUBMODULE);
         const bool is_link = g_str_has_prefix(mode, MODE_LINK);
-        if (is_submodule || (!is_link && (entry[0] == 'S' || g_ascii_islower(entry[0])))) {
+        const bool is_plain_link = is_link && sc_file_is_regular(path) && !sc_file_is_link(path);
+        if (is_submodule || is_plain_link || (!is_link && (entry[0] == 'S' || g_ascii_islower(entry[0])))) {
             const char *start = entry + strlen("S " MODE_SUBMODULE " ");
             g_autofree char *id = g_strndup(start, strcspn(start, " "));
             if (is_submodule)
                 take_submodule(scan, path, id);
+            else if (is_plain_link)
+                sc_blobs_add(scan->plain_links, id, separator + 1);
             else
                 take_unwatched_file(scan, path, separator + 1, id);
         }
-        if (is_link)
+        if (is_link && !is_plain_link)
             g_ptr_array_add(scan->links, path);
         else
             g_hash_table_add(scan->revision->tracked, path);
@@ -401,11 +423,14 @@ static bool scan_repository(const Scan *outer, const char *top, const char *comm
     g_autoptr(GPtrArray) files = sc_blobs_new();
     g_autoptr(GPtrArray) old_links = sc_blobs_new();
     g_autoptr(GPtrArray) links = sc_texts_new();
+    g_autoptr(GPtrArray) plain_links = sc_blobs_new();
     g_autoptr(GHashTable) in_base = sc_name_map_new();
     g_autoptr(GPtrArray) deleted = sc_texts_new();
-    Scan scan = {outer->revision, outer->working, outer->read, top, commit, files, old_links, links, in_base, deleted};
+    Scan scan = {outer->revision, outer->working, outer->read, top,     commit, files,
+                 old_links,       links,          plain_links, in_base, deleted};
     if (!list_differences(&scan, commit, error) || !list_files(&scan, error) || !take_filtered_files(&scan, error) ||
         !sc_git_read_blobs(top, files, take_file, &scan, error) ||
+        !sc_git_read_blobs(top, plain_links, take_plain_link, &scan, error) ||
         !sc_git_read_blobs(top, old_links, take_link, &scan, error))
         return false;
     mirror_deleted_files(&scan);

@@ -4,7 +4,8 @@
 
 #include "pipeline/01-discover/revision/git.h"
 
-/* Copies each file to SIDE/NUMBER/NAME, and maps that back to its name in `copies`. */
+/* Copies each file to SIDE/NUMBER/_NAME, and maps that back to its name in `copies`. On Windows a bare name such as
+ * aux.frag would be a device. */
 static bool copy_side(const char *scratch, const char *side, const char *folder, ScTree *tree, GHashTable *names,
                       GHashTable *copies, GError **error)
 {
@@ -13,7 +14,7 @@ static bool copy_side(const char *scratch, const char *side, const char *folder,
         g_autofree char *path = sc_path_absolute(name->data, folder);
         g_autoptr(GBytes) content = sc_tree_read(tree, path, NULL);
         g_autofree char *file_name = g_path_get_basename(path);
-        char *copy = g_strdup_printf("%s/%08u/%s", side, g_hash_table_size(copies), file_name);
+        char *copy = g_strdup_printf("%s/%08u/_%s", side, g_hash_table_size(copies), file_name);
         g_hash_table_insert(copies, copy, g_strdup(name->data));
         g_autofree char *target = sc_path_join(scratch, copy);
         g_autofree char *parent = g_path_get_dirname(target);

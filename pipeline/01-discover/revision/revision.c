@@ -24,6 +24,7 @@ void sc_revision_free(ScRevision *revision)
     g_hash_table_unref(revision->dissolved);
     g_hash_table_unref(revision->absent);
     g_hash_table_unref(revision->unseen);
+    g_hash_table_unref(revision->text_links);
     g_free(revision);
 }
 
@@ -41,7 +42,8 @@ static ScRevision *revision_new(const char *folder, const char *top, const char 
                              .unreadable = sc_name_map_new(),
                              .dissolved = sc_name_set_new(),
                              .absent = sc_name_map_new(),
-                             .unseen = sc_name_map_new()};
+                             .unseen = sc_name_map_new(),
+                             .text_links = sc_name_map_new()};
     return revision;
 }
 

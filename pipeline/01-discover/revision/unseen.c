@@ -1,6 +1,7 @@
 #include "pipeline/01-discover/revision/unseen.h"
 
 #include "base/files/files.h"
+#include "base/platform/shell.h"
 
 // clang-format off
 SC_DEFINE_RECORD(ScUnseen,
@@ -152,10 +153,11 @@ static void find_dissolved(const ScUnseenSearch *search, const GList *files, GPt
         g_autofree char *name = sc_path_relative(path, search->revision->real_folder);
         if (!reads_from(files, name) && !may_come_from(search, path))
             continue;
+        g_autofree char *word = sc_user_shell_word(name);
         g_autofree char *reason = g_strdup_printf(
             "the base has a submodule here, whose files this clone lacks; to fetch them, check out %.10s, run "
             "`git submodule update --init --recursive` and `git submodule deinit %s`, and come back",
-            search->revision->commit, name);
+            search->revision->commit, word);
         sc_unseen_add(unseen, name, reason)->lacks_base = true;
     }
 }

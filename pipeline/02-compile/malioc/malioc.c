@@ -221,7 +221,7 @@ static char *file_name_for(const ScSource *source)
                        source->language == SC_LANGUAGE_SPIRV ? ".spv" : "", NULL);
 }
 
-/* All but the program and the place of the report, which is in a new folder each time. */
+/* All but the program and the place of the report. */
 static GPtrArray *compile_arguments(const ScSource *source, const char *core)
 {
     GPtrArray *arguments = sc_malioc_arguments(source, core);
@@ -251,9 +251,10 @@ static ScExited *compile_in(const char *folder, const ScMalioc *malioc, const Sc
     if (!sc_file_write(path, g_bytes_get_data(source->code, NULL), g_bytes_get_size(source->code), error))
         return NULL;
     g_autoptr(GPtrArray) argv = compile_arguments(source, core);
-    /* Only with an output file is it known where the JSON of a compile error goes. The shader's name stays last. */
+    /* Only with an output file is it known where the JSON of a compile error goes. Its name is relative, as Windows may
+     * be unable to spell the folder's in malioc's code page. The shader's name stays last. */
     g_ptr_array_insert(argv, (int)argv->len - 1, g_strdup("-o"));
-    g_ptr_array_insert(argv, (int)argv->len - 1, sc_path_join(folder, REPORT_NAME));
+    g_ptr_array_insert(argv, (int)argv->len - 1, g_strdup(REPORT_NAME));
     g_ptr_array_insert(argv, 0, g_strdup(malioc->program));
     g_ptr_array_add(argv, NULL);
     return run_in(folder, (const char *const *)argv->pdata, malioc->timeout_s, error);

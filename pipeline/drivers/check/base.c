@@ -3,6 +3,7 @@
 
 #include "pipeline/01-discover/finder.h"
 #include "pipeline/01-discover/revision/old_config.h"
+#include "pipeline/01-discover/revision/text_links.h"
 #include "pipeline/02-compile/malioc/malioc.h"
 
 static bool find_revision(ScChecking *check, GError **error)
@@ -165,6 +166,15 @@ static GPtrArray *find_unseen(const ScChecking *check, GError **error)
     return sc_find_unseen(&search, check->comparison->check->notices, error);
 }
 
+/* The base's config counts too, as a change may stop looking where a link is. */
+static bool check_text_links(const ScChecking *check, GError **error)
+{
+    const ScCheckRequest *request = check->request;
+    const ScTextLinkSearch today = {check->revision, request->tree, request->config, request->plan, check->baseline};
+    const ScTextLinkSearch before = {check->revision, request->tree, .config = check->settings.config};
+    return !check->revision || (sc_check_text_links(&today, error) && sc_check_text_links(&before, error));
+}
+
 bool sc_check_find_base(ScChecking *check, GError **error)
 {
     const ScCheckRequest *request = check->request;
@@ -178,6 +188,8 @@ bool sc_check_find_base(ScChecking *check, GError **error)
     check->settings = request->base
                           ? sc_base_settings(request, check->revision, notices)
                           : sc_stored_settings(request, check->baseline ? check->baseline->settings : NULL, notices);
+    if (!check_text_links(check, error))
+        return false;
     if (check->baseline)
         take_baseline(check);
     else if (!choose_engine(check, error) || !sweep_base(check, error))

@@ -113,7 +113,8 @@ bool sc_fix_write(const ScFix *fix, const ScConfig *config, GError **error)
     const int failure = sc_system_replace_all(files, contents, &culprit);
     return !failure ||
            sc_fail(error, "%s: cannot be replaced%s, so no shader was changed: %s", (const char *)paths->pdata[culprit],
-                   failure == EPERM ? " by a file with the same owner" : "", g_strerror(failure));
+                   failure == EPERM ? " by a file with the same owner" : "",
+                   failure == EBUSY ? "another program has it open" : g_strerror(failure));
 }
 
 static void describe_applied(const ScFinding *finding, const ScStyle *style, GString *out)

@@ -2,6 +2,7 @@
 #include "base/files/files.h"
 #include "base/platform/interrupt.h"
 #include "base/platform/process.h"
+#include "base/platform/shell.h"
 #include "pipeline/drivers/frame/project.h"
 #include "shadercost/sweep.h"
 
@@ -106,7 +107,7 @@ static void say_what_was_written(const ScFrameProject *project, const char *fold
         sc_note("this is a capture of desktop OpenGL, so its shaders may not be those that a phone gets");
     g_autofree char *config = sc_path_join(folder, SC_CONFIG_NAME);
     g_autoptr(GString) command = g_string_new("shadercost run --config");
-    sc_shell_append(command, config);
+    sc_user_shell_append(command, config);
     const guint count = g_hash_table_size(passes);
     sc_note("wrote %u shader%s, from %d draw%s in %u pass%s; next, `%s --core Mali-G78`", frame->shaders->len,
             sc_plural(frame->shaders->len), frame->draws, sc_plural((size_t)frame->draws), count,
