@@ -196,6 +196,10 @@ static ScExit run(const char *const *operands, GError **error)
     g_autofree char *database = database_of(config, tree, error);
     if (!database)
         return SC_EXIT_TOOL_FAILED;
+    if (verb != SHOW && sc_file_is_regular(database) && !sc_file_is_writable(database)) {
+        sc_fail(error, "%s: is read-only, so it is not changed; make it writable", database);
+        return SC_EXIT_TOOL_FAILED;
+    }
     const ScHistoryFile file = {database, config->gate, config->folder, verb == SHOW ? NULL : sc_cli_compare_commits};
     const bool is_done = verb == DELETE ? delete_night(&file, operands + 1, error)
                                         : (verb == ADD ? add : show)(&file, operands + 1, config, error);

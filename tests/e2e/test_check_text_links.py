@@ -1,4 +1,4 @@
-"""`check` in a clone with core.symlinks=false, as on Windows, where each symbolic link is a text file."""
+"""`check` in a clone with core.symlinks=false, as on Windows, where each symbolic link is a text file, or in a sparse one."""
 
 from harness import main
 from repository import CONFIG, RepositoryCase, shader, verdicts
@@ -96,6 +96,21 @@ class TextLinks(RepositoryCase):
                 self.assertEqual(verdicts(self.check()), {})
                 self.write("shaders/a.frag", shader("A=9"))
                 self.assertEqual(verdicts(self.check(status=1)), {"shaders/a.frag": "regressed"})
+
+    def test_a_link_that_a_sparse_checkout_leaves_out(self) -> None:
+        self.write("shaders/other/read.txt", "Notes\n")
+        (self.dir / "shaders/other/shared").symlink_to("../../common")
+        (self.dir / "shaders/other/notes").symlink_to("../../notes")
+        self.sc("check", "--baseline", "costs.json", "--update")
+        self.branch()
+        self.git("sparse-checkout", "set", "shaders/own", "common", "notes")
+        self.write("notes/read.txt", "More notes\n")
+        self.assertIn("Passed: 1 not checked", self.sc("check", "--base", "main").stdout)
+        self.sc("check", "--baseline", "costs.json", "--update")
+        self.assertIn("shaders/other/shared/c.frag", (self.dir / "costs.json").read_text())
+        self.write("common/c.frag", shader("A=9", name="common"))
+        for flags in ("--base", "main"), ("--baseline", "costs.json"):
+            self.assertEqual(verdicts(self.results("check", *flags, status=2))["shaders/other/shared"], "incomparable")
 
     def test_a_file_that_takes_the_place_of_a_link_is_checked(self) -> None:
         self.clone({"shaders/c.frag": "../common/c.frag"})

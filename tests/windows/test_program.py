@@ -195,6 +195,10 @@ class Paths(Case):
         self.assertIn("results.json: cannot write: it is read-only", self.sc("run", "--output", "results.json", status=2).stderr)
         self.assertEqual(old.read_text(), "old")
         self.sc("run", "--output", "NUL")
+        self.sc("run", "--output", "night.json")
+        self.sc("history", "add", "night.json", "--history", "h.db")
+        (self.dir / "h.db").chmod(0o444)
+        self.assertIn("h.db: is read-only", self.sc("history", "delete", "--latest", "--history", "h.db", status=2).stderr)
 
 
 class Compiler(Case):

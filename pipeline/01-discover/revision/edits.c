@@ -24,7 +24,7 @@ typedef struct {
     GPtrArray *files;       /* ScBlob: the base's regular files that may differ */
     GPtrArray *old_links;   /* ScBlob: likewise its links */
     GPtrArray *links;       /* the paths of the links that git tracks now, but for the next */
-    GPtrArray *plain_links; /* ScBlob: the links that are regular files on the disk */
+    GPtrArray *plain_links; /* ScBlob: the links that are regular files on the disk, or left out */
     GHashTable *in_base;    /* each path that diff-index listed -> its id in the base */
     GPtrArray *deleted;     /* paths */
 } Scan;
@@ -222,16 +222,18 @@ static void take_link(const ScBlob *blob, GBytes *content, void *context)
     mirror(scan, link, target, target);
 }
 
-/* A regular file where the index has a link. It stands for one if it holds the link's text, or another path that
- * exists. Otherwise it has taken the link's place. */
+/* A link of the index that is none on the disk. A regular file there stands for it if it holds the link's text, or
+ * another path that exists. Otherwise that file has taken the link's place. */
 static void take_plain_link(const ScBlob *blob, GBytes *content, void *context)
 {
     const Scan *scan = context;
     g_autofree char *link = sc_path_join(scan->top, blob->path);
-    g_autoptr(GBytes) now = sc_file_read(link, MAX_LINK_BYTES, NULL);
+    g_autoptr(GBytes) now = g_hash_table_contains(scan->revision->absent, link)
+                                ? g_bytes_ref(content)
+                                : sc_file_read(link, MAX_LINK_BYTES, NULL);
     if (!now || g_bytes_get_size(now) == 0)
         return;
-    g_autofree char *text = g_strchomp(g_strdup(g_bytes_get_data(now, NULL)));
+    g_autofree char *text = g_strchomp(g_strndup(g_bytes_get_data(now, NULL), g_bytes_get_size(now)));
     g_autofree char *target = link_target(link, text);
     if (g_bytes_equal(content, now) || (*text && g_file_test(target, G_FILE_TEST_EXISTS)))
         g_hash_table_replace(scan->revision->text_links, g_steal_pointer(&link), g_steal_pointer(&target));
@@ -399,15 +401,18 @@ static bool list_files(Scan *scan, GError **error)
         const char *mode = is_untracked ? "" : entry + 2;
         const bool is_submodule = g_str_has_prefix(mode, MODE_SUBMODULE);
         const bool is_link = g_str_has_prefix(mode, MODE_LINK);
+        const bool is_unwatched = entry[0] == 'S' || g_ascii_islower(entry[0]);
+        const bool is_left_out =
+            is_link && is_unwatched && !sc_file_is_link(path) && !g_file_test(path, G_FILE_TEST_EXISTS);
         const bool is_plain_link = is_link && sc_file_is_regular(path) && !sc_file_is_link(path);
-        if (is_submodule || is_plain_link || (!is_link && (entry[0] == 'S' || g_ascii_islower(entry[0])))) {
+        if (is_submodule || is_plain_link || is_unwatched) {
             const char *start = entry + strlen("S " MODE_SUBMODULE " ");
             g_autofree char *id = g_strndup(start, strcspn(start, " "));
+            if (is_plain_link || is_left_out)
+                sc_blobs_add(scan->plain_links, id, separator + 1);
             if (is_submodule)
                 take_submodule(scan, path, id);
-            else if (is_plain_link)
-                sc_blobs_add(scan->plain_links, id, separator + 1);
-            else
+            else if (!is_link || is_left_out)
                 take_unwatched_file(scan, path, separator + 1, id);
         }
         if (is_link && !is_plain_link)

@@ -1,11 +1,12 @@
 /* Shaders whose text the checkout cannot give, in whole or in part: they or their includes lie in a submodule that is
- * not checked out, or are only LFS's pointers. What such text includes is unknown, so an edit to any include may reach
- * it. */
+ * not checked out or behind a link that is left out, or are only LFS's pointers. What such text includes is unknown, so
+ * an edit to any include may reach it. */
 #include "base/files/files.h"
 #include "parsers/source/sniff.h"
 #include "pipeline/01-discover/finder.h"
 #include "pipeline/01-discover/revision/dropped.h"
 #include "pipeline/01-discover/revision/scope.h"
+#include "pipeline/01-discover/revision/text_links.h"
 #include "pipeline/01-discover/revision/unseen.h"
 
 #define GET_SUBMODULES "run `git submodule update --init --recursive`"
@@ -179,6 +180,19 @@ static void add_submodule(const Finder *finder, const char *name)
         GET_SUBMODULES ", or add it to `exclude` if it has none");
 }
 
+static void add_left_out_link(const Finder *finder, const char *path)
+{
+    const ScCheckRequest *request = finder->search->request;
+    const ScTextLinkSearch links = {finder->search->revision, request->tree, request->config, .plan = request->plan};
+    g_autofree char *name = sc_path_relative(path, links.revision->real_folder);
+    if (g_hash_table_contains(finder->named, name) || !sc_link_concerns_shaders(&links, path))
+        return;
+    g_autofree char *edit = sc_edit_behind_link(&links, path);
+    edit = edit ? edit : find_reach(finder, name, !sc_config_selects(request->config, name));
+    add(finder, name, edit, "the checkout leaves out this link to shaders or includes",
+        "run `git sparse-checkout disable`");
+}
+
 static void add_pointer(const Finder *finder, const char *name)
 {
     g_autofree char *edit =
@@ -262,6 +276,8 @@ void sc_find_opaque_shaders(const ScUnseenSearch *search, GPtrArray *unseen)
     GHashTableIter absent;
     g_hash_table_iter_init(&absent, search->revision->absent);
     for (void *path, *blob; g_hash_table_iter_next(&absent, &path, &blob);) {
+        if (g_hash_table_contains(search->revision->text_links, path))
+            add_left_out_link(&finder, path);
         if (blob)
             continue;
         g_autofree char *name = sc_path_relative(path, search->revision->real_folder);

@@ -25,7 +25,8 @@ typedef struct {
     GHashTable *dissolved;  /* the commit's submodules that are gone, and whose files the clone lacks */
     GHashTable *absent;     /* what the checkout leaves out: file -> its blob's id in the index, submodule -> NULL */
     GHashTable *unseen;     /* what differs in a way that the checkout does not show -> why, and what to run */
-    GHashTable *text_links; /* the symbolic links that are checked out as text files -> where they lead */
+    GHashTable
+        *text_links; /* the symbolic links that are checked out as text files, or are absent -> where they lead */
 } ScRevision;
 
 void sc_revision_free(ScRevision *revision);

@@ -195,23 +195,46 @@ static bool has_row_behind(const Link *link, const ScResults *baseline)
     return false;
 }
 
-static bool concerns_shaders(const ScTextLinkSearch *search, const char *real)
+static Link link_at(const ScTextLinkSearch *search, const char *path)
 {
     const ScRevision *revision = search->revision;
-    g_autofree char *target = follow(revision->text_links, real, MAX_LINKS_IN_A_ROW);
-    g_auto(Link) link = {.search = search,
-                         .path = moved(real, revision->real_folder, revision->folder),
-                         .name = sc_path_relative(real, revision->real_folder),
-                         .target = moved(target, revision->real_folder, revision->folder),
-                         .files = sc_name_map_new(),
-                         .visited = sc_name_set_new()};
-    look_behind(&link, link.path, real);
+    g_autofree char *target = follow(revision->text_links, path, MAX_LINKS_IN_A_ROW);
+    Link link = {.search = search,
+                 .path = moved(path, revision->real_folder, revision->folder),
+                 .name = sc_path_relative(path, revision->real_folder),
+                 .target = moved(target, revision->real_folder, revision->folder),
+                 .files = sc_name_map_new(),
+                 .visited = sc_name_set_new()};
+    look_behind(&link, link.path, path);
+    return link;
+}
+
+char *sc_edit_behind_link(const ScTextLinkSearch *search, const char *path)
+{
+    const ScRevision *revision = search->revision;
+    g_auto(Link) link = link_at(search, path);
+    g_autoptr(GList) places = g_list_prepend(g_hash_table_get_keys(link.visited), (void *)path);
+    g_autoptr(GList) edits =
+        g_list_sort(g_list_concat(g_hash_table_get_keys(revision->edited), g_hash_table_get_keys(revision->unseen)),
+                    (GCompareFunc)strcmp);
+    for (const GList *edit = edits; edit; edit = edit->next) {
+        for (const GList *place = places; place; place = place->next) {
+            if (sc_path_is_within(edit->data, place->data))
+                return sc_path_relative(edit->data, revision->real_folder);
+        }
+    }
+    return NULL;
+}
+
+bool sc_link_concerns_shaders(const ScTextLinkSearch *search, const char *path)
+{
+    g_auto(Link) link = link_at(search, path);
     SC_EACH (const ScShaderSet, set, search->config->shaders) {
         if (is_named_by(&link, set) || may_hold_shaders(&link, set) ||
             (set->prepare && holds_dependency(&link, set->prepare)))
             return true;
     }
-    return any_leads_through(&link, search->config->rules) || (search->plan && is_read(&link, real, search->plan)) ||
+    return any_leads_through(&link, search->config->rules) || (search->plan && is_read(&link, path, search->plan)) ||
            (search->baseline && has_row_behind(&link, search->baseline));
 }
 
@@ -220,7 +243,8 @@ bool sc_check_text_links(const ScTextLinkSearch *search, GError **error)
     g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(search->revision->text_links), (GCompareFunc)strcmp);
     g_autoptr(GPtrArray) names = sc_texts_new();
     for (const GList *path = paths; path; path = path->next) {
-        if (concerns_shaders(search, path->data))
+        if (!g_hash_table_contains(search->revision->absent, path->data) &&
+            sc_link_concerns_shaders(search, path->data))
             g_ptr_array_add(names, sc_path_relative(path->data, search->revision->real_folder));
     }
     if (names->len == 0)
