@@ -3,8 +3,8 @@
 #include "pipeline/06-patch/trials.h"
 #include "pipeline/06-patch/uncompiled.h"
 
-/* Each trial holds a copy of its source, so a large tree goes through the engine in batches of about this many. */
-enum { BATCH_TRIALS = 1024 };
+/* Each trial holds a source and its costs, so a large tree goes through the engine in batches of about this many. */
+enum { BATCH_TRIALS = 256 };
 
 static void add_savings(const ScProposal *proposal, const ScOutcome *outcome)
 {
