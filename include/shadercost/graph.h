@@ -257,6 +257,10 @@ typedef struct ScGraph {
  * On NULL, `outcome` has the status (error or unsupported), the reason and the compiler's messages. */
 ScGraph *sc_graph_build(const ScSource *source, ScResult *outcome);
 
+/* The same in less time, for costing a rewrite of a source that is within the front end's limits. The graph has no
+ * `digest`. It may lack the lines of declarations, `preprocessed` may be empty, and `outcome` may lack warnings. */
+ScGraph *sc_graph_build_briefly(const ScSource *source, ScResult *outcome);
+
 /* For listing SPIR-V that has no debug information: its lines are those of the disassembly. NULL for other sources. */
 ScGraph *sc_graph_build_by_instruction(const ScSource *source);
 

@@ -197,6 +197,9 @@ bool sc_compile_glsl(const ScSource *source, ScFrontEndOutput *compiled, ScResul
     Attempt attempt = {.source = source, .text = disarmed ? disarmed : sc_source_text(source), .compiled = compiled};
     const ScDialect dialect = {.api = source->api == SC_API_VULKAN ? SC_API_VULKAN : SC_API_OPENGLES, .version = 100};
     g_autoptr(GString) log = g_string_new("");
+    const ScDialect quick = {dialect.api, dialect.version, .in_one_pass = true};
+    if (compiled->is_brief && sc_glslang_compile(source, attempt.text, quick, compiled, log))
+        return true;
     if (!try_dialect(&attempt, dialect, log) &&
         !(dialect.api == SC_API_VULKAN ? retry_with_locations : retry_as_desktop)(&attempt, outcome, log)) {
         refuse(outcome, log->str);

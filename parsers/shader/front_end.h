@@ -8,6 +8,7 @@
 #define SC_STAND_IN "sc_gl_"
 
 typedef struct {
+    bool is_brief; /* set beforehand, for sc_graph_build_briefly() */
     GBytes *spirv; /* in this machine's byte order */
     ScApi api;
     bool has_precision;

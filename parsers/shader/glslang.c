@@ -21,6 +21,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_program_t, glslang_program_delete)
 
 enum { AUTO_MAP = GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS };
 
+/* glslang's C interface parses only what it has preprocessed and, before release 15, cannot name an entry point. So these
+ * are methods of glslang::TShader, by their names in the Itanium C++ ABI. */
+#define METHOD(name) __asm__(G_STRINGIFY(__USER_LABEL_PREFIX__) "_ZN7glslang7TShader" name)
+typedef struct TShader TShader;
+extern void sc_tshader_set_entry_point(TShader *shader, const char *name) METHOD("13setEntryPointEPKc");
+extern bool sc_tshader_parse(TShader *shader, const glslang_resource_t *limits, int version, glslang_profile_t profile,
+                             bool forces_version, bool is_forward_compatible, glslang_messages_t messages,
+                             void *includer) METHOD("5parseEPK16TBuiltInResourcei8EProfilebb11EShMessagesRNS0_8IncluderE");
+
+static TShader *inside(glslang_shader_t *shader)
+{
+    return *(TShader **)shader;
+}
+
 /* Limits are for a device to judge, so the low ones are raised. */
 static const glslang_resource_t *start_glslang(void)
 {
@@ -104,11 +118,17 @@ static void add_defines(GString *preamble, const GPtrArray *defines)
 }
 
 /* The shader points at `input` and `preamble` until it is parsed. */
-static glslang_shader_t *preprocess(const glslang_input_t *input, int options, const char *preamble, GString *log)
+static glslang_shader_t *shader_new(const glslang_input_t *input, int options, const char *preamble)
 {
-    g_autoptr(glslang_shader_t) shader = glslang_shader_create(input);
+    glslang_shader_t *shader = glslang_shader_create(input);
     glslang_shader_set_options(shader, options);
     glslang_shader_set_preamble(shader, preamble);
+    return shader;
+}
+
+static glslang_shader_t *preprocess(const glslang_input_t *input, int options, const char *preamble, GString *log)
+{
+    g_autoptr(glslang_shader_t) shader = shader_new(input, options, preamble);
     if (glslang_shader_preprocess(shader, input))
         return g_steal_pointer(&shader);
     g_string_append(log, glslang_shader_get_info_log(shader));
@@ -145,14 +165,14 @@ static GBytes *generate(glslang_shader_t *shader, const glslang_input_t *input, 
 }
 
 /* glslang gives no offsets in blocks of the default layout, which drivers lay out as std140 and std430. */
-static void add_default_layouts(GString *preamble, ScDialect dialect, const char *text)
+static void add_default_layouts(GString *preamble, ScDialect dialect)
 {
     const bool is_es = sc_glsl_version_is_es(dialect.version);
     if (dialect.api == SC_API_VULKAN)
         return;
     if (dialect.version >= 140)
         g_string_append(preamble, "layout(std140) uniform;\n");
-    if (dialect.version >= (is_es ? 310 : 430) && strstr(text, "buffer"))
+    if (dialect.version >= (is_es ? 310 : 430))
         g_string_append(preamble, "layout(std430) buffer;\n");
 }
 
@@ -198,68 +218,101 @@ static char *define_version_macro(const char *text, GString *preamble)
     return changed;
 }
 
-bool sc_glslang_compile(const ScSource *source, const char *text, ScDialect dialect, ScFrontEndOutput *compiled,
-                        GString *log)
-{
-    g_autoptr(GString) macros = g_string_new("");
-    g_autoptr(GString) declarations = g_string_new("");
-    add_defines(macros, source->defines);
-    const int stated = sc_glsl_version(text);
-    glslang_input_t input = describe(source->stage, dialect);
-    dialect.version = stated ? stated : dialect.version;
-    const bool is_gles = dialect.api != SC_API_VULKAN && sc_glsl_version_is_es(dialect.version);
-    g_autofree char *versioned = define_version_macro(text, macros);
-    text = versioned ? versioned : text;
-    g_autofree char *hidden = is_gles ? sc_extensions_hide(text, macros) : NULL;
-    input.code = hidden ? hidden : text;
-    const bool is_portable = source->language == SC_LANGUAGE_PORTABLE_GLSL;
-    if (is_portable)
-        target_oldest_vulkan(&input, strstr(text, "_subgroup"));
-    const int options = (dialect.assigns_locations || is_portable ? AUTO_MAP : 0) |
-                        (is_portable ? GLSLANG_SHADER_VULKAN_RULES_RELAXED : 0);
-    g_autoptr(glslang_shader_t) shader = preprocess(&input, options, macros->str, log);
-    if (!shader || !sc_glslang_can_take(glslang_shader_get_preprocessed_code(shader), source->language, log))
-        return false;
-    sc_set_text(&compiled->preprocessed, glslang_shader_get_preprocessed_code(shader));
-    compiled->api = dialect.api;
-    compiled->has_precision = is_gles || dialect.api == SC_API_VULKAN;
+/* GLSL as glslang is to get it. */
+typedef struct {
+    glslang_input_t input;
+    int options;
+    GString *macros;
+    ScDialect dialect; /* with the version that the text states */
+    ScLanguage language;
+    bool is_gles;
+} Glsl;
 
-    g_ptr_array_set_size(compiled->tile_names, 0);
+/* glslang sets itself up for each pass, which takes longer than most shaders do. The text has no #include left. */
+static GBytes *compile_in_one_pass(const Glsl *glsl, GString *log)
+{
+    const glslang_input_t *input = &glsl->input;
+    /* It would crash on this, as only the second pass gets add_missing_functions(). */
+    if (strstr(input->code, "ftransform"))
+        return NULL;
+    add_default_layouts(glsl->macros, glsl->dialect);
+    g_autoptr(glslang_shader_t) shader = shader_new(input, glsl->options, glsl->macros->str);
+    const bool is_parsed = sc_tshader_parse(inside(shader), input->resource, input->default_version,
+                                            input->default_profile, false, false, input->messages, NULL);
+    return is_parsed ? generate(shader, input, glsl->language, log) : NULL;
+}
+
+static GBytes *restore_own_names(GBytes *module, const GPtrArray *own_names)
+{
+    size_t size = 0;
+    char *bytes = g_bytes_unref_to_data(module, &size);
+    sc_own_names_restore(own_names, bytes, size);
+    return g_bytes_new_take(bytes, size);
+}
+
+/* Between them, what glslang lacks is rewritten. */
+static GBytes *compile_in_two_passes(const Glsl *glsl, ScFrontEndOutput *compiled, GString *log)
+{
+    glslang_input_t input = glsl->input;
+    const ScDialect dialect = glsl->dialect;
+    g_autoptr(glslang_shader_t) shader = preprocess(&input, glsl->options, glsl->macros->str, log);
+    if (!shader || !sc_glslang_can_take(glslang_shader_get_preprocessed_code(shader), glsl->language, log))
+        return NULL;
+    sc_set_text(&compiled->preprocessed, glslang_shader_get_preprocessed_code(shader));
+
+    g_autoptr(GString) declarations = g_string_new("");
     g_autofree char *lowered =
-        is_gles && source->stage == SC_STAGE_FRAGMENT
+        glsl->is_gles && input.stage == GLSLANG_STAGE_FRAGMENT
             ? sc_extensions_lower(compiled->preprocessed, dialect.version, declarations, compiled->tile_names)
             : NULL;
     if (lowered) {
         g_clear_pointer(&shader, glslang_shader_delete);
         input.code = lowered;
-        if (!(shader = preprocess(&input, options, "", log)))
-            return false;
+        if (!(shader = preprocess(&input, glsl->options, "", log)))
+            return NULL;
     }
     if (strstr(compiled->preprocessed, "#extension GL_ARB_bindless_texture")) {
         g_string_append(log, SC_GLSLANG_GAP "bindless textures\n");
-        return false;
+        return NULL;
     }
-    add_default_layouts(declarations, dialect, compiled->preprocessed);
+    add_default_layouts(declarations, dialect);
     add_missing_functions(declarations, dialect, compiled->preprocessed);
     sc_own_names_hide(dialect.own_names, declarations);
     glslang_shader_set_preamble(shader, declarations->str);
     const bool is_parsed = glslang_shader_parse(shader, &input);
     g_string_append(log, glslang_shader_get_info_log(shader));
-    compiled->spirv = is_parsed ? generate(shader, &input, source->language, log) : NULL;
+    GBytes *module = is_parsed ? generate(shader, &input, glsl->language, log) : NULL;
     sc_own_names_restore(dialect.own_names, log->str, log->len);
-    if (!compiled->spirv)
-        return false;
-    size_t size = 0;
-    char *module = g_bytes_unref_to_data(compiled->spirv, &size);
-    sc_own_names_restore(dialect.own_names, module, size);
-    compiled->spirv = g_bytes_new_take(module, size);
-    return true;
+    return module ? restore_own_names(module, dialect.own_names) : NULL;
 }
 
-/* Before release 15, glslang's C interface cannot name an entry point, and HLSL has no default one. So this is
- * glslang::TShader::setEntryPoint(), by its name in the Itanium C++ ABI. A glslang_shader_t starts with its TShader. */
-extern void sc_glslang_set_entry_point(void *shader, const char *name) __asm__(
-    G_STRINGIFY(__USER_LABEL_PREFIX__) "_ZN7glslang7TShader13setEntryPointEPKc");
+bool sc_glslang_compile(const ScSource *source, const char *text, ScDialect dialect, ScFrontEndOutput *compiled,
+                        GString *log)
+{
+    g_autoptr(GString) macros = g_string_new("");
+    add_defines(macros, source->defines);
+    Glsl glsl = {describe(source->stage, dialect), .macros = macros, .dialect = dialect, .language = source->language};
+    const int stated = sc_glsl_version(text);
+    glsl.dialect.version = stated ? stated : dialect.version;
+    glsl.is_gles = dialect.api != SC_API_VULKAN && sc_glsl_version_is_es(glsl.dialect.version);
+    g_autofree char *versioned = define_version_macro(text, macros);
+    text = versioned ? versioned : text;
+    g_autofree char *hidden = glsl.is_gles ? sc_extensions_hide(text, macros) : NULL;
+    glsl.input.code = hidden ? hidden : text;
+    const bool is_portable = source->language == SC_LANGUAGE_PORTABLE_GLSL;
+    if (is_portable)
+        target_oldest_vulkan(&glsl.input, strstr(text, "_subgroup"));
+    glsl.options = (dialect.assigns_locations || is_portable ? AUTO_MAP : 0) |
+                   (is_portable ? GLSLANG_SHADER_VULKAN_RULES_RELAXED : 0);
+
+    compiled->api = dialect.api;
+    compiled->has_precision = glsl.is_gles || dialect.api == SC_API_VULKAN;
+    sc_set_text(&compiled->preprocessed, "");
+    g_ptr_array_set_size(compiled->tile_names, 0);
+    g_bytes_unref(compiled->spirv);
+    compiled->spirv = dialect.in_one_pass ? compile_in_one_pass(&glsl, log) : compile_in_two_passes(&glsl, compiled, log);
+    return compiled->spirv != NULL;
+}
 
 static bool has_name(const char *preprocessed, const char *name)
 {
@@ -289,7 +342,7 @@ bool sc_glslang_compile_hlsl(const ScSource *source, const char *text, ScFrontEn
         g_string_assign(log, SC_GLSLANG_NO_ENTRY);
         return false;
     }
-    sc_glslang_set_entry_point(*(void **)shader, entry_point);
+    sc_tshader_set_entry_point(inside(shader), entry_point);
     glslang_shader_set_preamble(shader, "");
     const bool is_parsed = glslang_shader_parse(shader, &input);
     g_string_append(log, glslang_shader_get_info_log(shader));

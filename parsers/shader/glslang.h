@@ -13,6 +13,7 @@ typedef struct {
     int version;                /* for text that has no #version */
     bool assigns_locations;     /* and bindings, where Vulkan GLSL leaves them out */
     const GPtrArray *own_names; /* the shader's, though glslang has functions of those names; may be NULL */
+    bool in_one_pass; /* which gives no preprocessed text or messages, and fails where glslang lacks something */
 } ScDialect;
 
 /* Fills in `compiled`, and adds what glslang said to `log`. */

@@ -62,17 +62,27 @@ static char *digest_of(const ScSource *source, GBytes *spirv)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-ScGraph *sc_graph_build(const ScSource *source, ScResult *outcome)
+static ScGraph *build(const ScSource *source, bool is_brief, ScResult *outcome)
 {
-    g_auto(ScFrontEndOutput) compiled = {.tile_names = sc_texts_new()};
+    g_auto(ScFrontEndOutput) compiled = {is_brief, .tile_names = sc_texts_new()};
     if (!is_readable(source, outcome) || !compile(source, &compiled, outcome))
         return NULL;
     ScGraph *graph = sc_graph_from_spirv(source, &compiled, outcome);
-    if (graph) {
+    if (graph && !is_brief) {
         graph->digest = digest_of(source, compiled.spirv);
         g_ptr_array_add(graph->memory, (char *)graph->digest);
     }
     return graph;
+}
+
+ScGraph *sc_graph_build(const ScSource *source, ScResult *outcome)
+{
+    return build(source, false, outcome);
+}
+
+ScGraph *sc_graph_build_briefly(const ScSource *source, ScResult *outcome)
+{
+    return build(source, true, outcome);
 }
 
 ScGraph *sc_graph_build_by_instruction(const ScSource *source)

@@ -117,7 +117,7 @@ ScWorkerReply *sc_worker_request_answer(const ScWorkerRequest *request)
     if (request->translate)
         return translate(request->source);
     g_autoptr(ScResult) outcome = SC_NEW(ScResult);
-    g_autoptr(ScGraph) graph = sc_graph_build(request->source, outcome);
+    g_autoptr(ScGraph) graph = (request->is_brief ? sc_graph_build_briefly : sc_graph_build)(request->source, outcome);
     if (!graph)
         return sc_worker_request_refuse(request, outcome);
 

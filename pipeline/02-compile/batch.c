@@ -328,7 +328,7 @@ static ScWorkerRequest *request_for(const GPtrArray *questions, double timeout_s
     GPtrArray *const cores[INSPECTION] = {request->cores, request->listing_cores, request->table_cores,
                                           request->loop_cores};
     SC_EACH (const Question, question, questions) {
-        request->is_brief &= question->topic != ESTIMATE;
+        request->is_brief &= question->topic == BRIEF_ESTIMATE;
         if (question->topic == INSPECTION)
             request->inspect = true;
         else
