@@ -1,15 +1,27 @@
 /* Writes the packed form, and digests it. */
 #include "base/records/pack.h"
 
-enum { USUAL_BYTES = 512 };
+enum { ROOM_BYTES = 1024 };
 
-static void put(GByteArray *out, const void *data, size_t size)
+/* Most fields take a few bytes, so the array is grown ahead of them, and cut back to `length` at the end. */
+typedef struct {
+    GByteArray *bytes;
+    guint length;
+} Writer;
+
+static inline void put(Writer *out, const void *data, size_t size)
 {
-    g_byte_array_append(out, data, (guint)size);
+    if (size > out->bytes->len - out->length)
+        g_byte_array_set_size(out->bytes, out->length + (guint)size + ROOM_BYTES);
+    if (size > 0)
+        memcpy(out->bytes->data + out->length, data, size);
+    out->length += (guint)size;
 }
 
+static void put_record(Writer *out, const ScRecordType *type, const void *fields);
+
 /* Counts are nearly always small, so one byte holds those below 255. */
-static void put_count(GByteArray *out, size_t count)
+static void put_count(Writer *out, size_t count)
 {
     const uint8_t small = (uint8_t)MIN(count, UINT8_MAX);
     const uint32_t large = (uint32_t)count;
@@ -19,7 +31,7 @@ static void put_count(GByteArray *out, size_t count)
 }
 
 /* With its NUL, so that a length of 0 can stand for NULL. */
-static void put_text(GByteArray *out, const char *text)
+static void put_text(Writer *out, const char *text)
 {
     const size_t size = text ? strlen(text) + 1 : 0;
     put_count(out, size);
@@ -34,25 +46,25 @@ typedef struct {
 } Packed;
 
 /* A shader with no branch has three equal paths. They are packed once, and share one record when they are read. */
-static void put_member_record(GByteArray *out, const void *record, const ScField *field, Packed *last)
+static void put_member_record(Writer *out, const void *record, const ScField *field, Packed *last)
 {
     const void *member = SC_MEMBER(void *, record, field);
     put_count(out, member ? OWN_RECORD : NO_RECORD);
     if (!member)
         return;
-    const guint start = out->len;
-    sc_pack(member, out);
-    const guint length = out->len - start;
+    const guint start = out->length;
+    put_record(out, sc_record_type(member), member);
+    const guint length = out->length - start;
     if (last->field && last->field->type == field->type && last->length == length &&
-        memcmp(out->data + last->start, out->data + start, length) == 0) {
-        g_byte_array_set_size(out, start);
-        out->data[start - 1] = SAME_RECORD;
+        memcmp(out->bytes->data + last->start, out->bytes->data + start, length) == 0) {
+        out->length = start;
+        out->bytes->data[start - 1] = SAME_RECORD;
     } else {
         *last = (Packed){field, start, length};
     }
 }
 
-static void put_field(GByteArray *out, const void *record, const ScField *field, Packed *last)
+static void put_field(Writer *out, const void *record, const ScField *field, Packed *last)
 {
     switch (field->kind) {
     case SC_FIELD_TEXT:
@@ -93,18 +105,25 @@ static void put_field(GByteArray *out, const void *record, const ScField *field,
     case SC_FIELD_MAP:
         put_count(out, SC_MEMBER(GPtrArray *, record, field)->len);
         SC_EACH (const void, item, SC_MEMBER(GPtrArray *, record, field))
-            sc_pack(item, out);
+            put_record(out, sc_record_type(item), item);
         break;
     default:
         put(out, &SC_MEMBER(char, record, field), scalar_size(field->kind));
     }
 }
 
-void sc_pack_as(const ScRecordType *type, const void *fields, GByteArray *out)
+static void put_record(Writer *out, const ScRecordType *type, const void *fields)
 {
     Packed last = {0};
     SC_FOR_FIELDS (field, type)
         put_field(out, fields, field, &last);
+}
+
+void sc_pack_as(const ScRecordType *type, const void *fields, GByteArray *out)
+{
+    Writer writer = {out, out->len};
+    put_record(&writer, type, fields);
+    g_byte_array_set_size(out, writer.length);
 }
 
 void sc_pack(const void *record, GByteArray *out)
@@ -114,9 +133,10 @@ void sc_pack(const void *record, GByteArray *out)
 
 GBytes *sc_pack_bytes(const void *record)
 {
-    GByteArray *packed = g_byte_array_sized_new(USUAL_BYTES);
+    GByteArray *packed = g_byte_array_new();
     sc_pack(record, packed);
-    return g_byte_array_free_to_bytes(packed);
+    const guint length = packed->len;
+    return g_bytes_new_take(g_realloc(g_byte_array_free(packed, false), length), length);
 }
 
 static uint64_t mixed(uint64_t hash, uint64_t word)

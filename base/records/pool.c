@@ -53,9 +53,3 @@ void *sc_record_pool_unpack(ScRecordPool *pool, const ScRecordType *type, GBytes
     void *met = find(pool, type, packed);
     return met ? met : keep(pool, sc_unpack_frozen(type, packed), packed);
 }
-
-void *sc_record_pool_share(ScRecordPool *pool, const void *record, GBytes *packed)
-{
-    void *met = find(pool, sc_record_type(record), packed);
-    return met ? met : keep(pool, sc_ref(record), packed);
-}

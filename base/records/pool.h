@@ -10,10 +10,5 @@ ScRecordPool *sc_record_pool_new(void);
 void sc_record_pool_free(ScRecordPool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRecordPool, sc_record_pool_free)
 
-/* The caller owns the references that these return, and must not change the records. */
-
-/* As sc_unpack_frozen(). */
+/* As sc_unpack_frozen(). The caller owns the reference, and must not change the record. */
 void *sc_record_pool_unpack(ScRecordPool *pool, const ScRecordType *type, GBytes *packed);
-
-/* `record`, which packs to `packed`, or an equal one that the pool has met. */
-void *sc_record_pool_share(ScRecordPool *pool, const void *record, GBytes *packed);

@@ -4,64 +4,76 @@
 #include "shadercost/analysis.h"
 #include "shadercost/estimate.h"
 
+const char *const sc_topic_words[] = {"estimate",   "brief",       "listing", "table", "loops",
+                                      "inspection", "translation", "report",  NULL};
+
 // clang-format off
+SC_DEFINE_RECORD(ScWorkerQuestion,
+    SC_ENUM(ScWorkerQuestion, topic, sc_topic_words, SC_PLAIN),
+    SC_TEXT(ScWorkerQuestion, core, SC_PLAIN));
+
 SC_DEFINE_RECORD(ScWorkerRequest,
     SC_RECORD(ScWorkerRequest, source, ScSource, SC_PLAIN),
-    SC_TEXTS(ScWorkerRequest, cores, SC_PLAIN),
-    SC_TEXTS(ScWorkerRequest, listing_cores, SC_PLAIN),
-    SC_TEXTS(ScWorkerRequest, table_cores, SC_PLAIN),
-    SC_TEXTS(ScWorkerRequest, loop_cores, SC_PLAIN),
-    SC_BOOL(ScWorkerRequest, is_brief, SC_PLAIN),
-    SC_BOOL(ScWorkerRequest, inspect, SC_PLAIN),
-    SC_BOOL(ScWorkerRequest, translate, SC_PLAIN),
+    SC_RECORDS(ScWorkerRequest, questions, ScWorkerQuestion, SC_PLAIN),
     SC_REAL(ScWorkerRequest, timeout_s, SC_PLAIN));
 
 SC_DEFINE_RECORD(ScUnrollings,
     SC_RECORDS(ScUnrollings, results, ScResult, SC_PLAIN));
 
-SC_DEFINE_RECORD(ScWorkerReply,
-    SC_RECORDS(ScWorkerReply, results, ScResult, SC_PLAIN),
-    SC_RECORDS(ScWorkerReply, listings, ScListing, SC_PLAIN),
-    SC_RECORDS(ScWorkerReply, tables, ScLineTable, SC_PLAIN),
-    SC_RECORDS(ScWorkerReply, unrollings, ScUnrollings, SC_PLAIN),
-    SC_RECORD(ScWorkerReply, translated, ScSource, SC_PLAIN),
-    SC_RECORD(ScWorkerReply, inspection, ScInspection, SC_PLAIN));
+SC_DEFINE_RECORD(ScTranslation,
+    SC_RECORD(ScTranslation, spirv, ScSource, SC_PLAIN),
+    SC_RECORD(ScTranslation, refusal, ScResult, SC_PLAIN));
 // clang-format on
 
-ScWorkerReply *sc_worker_request_refuse(const ScWorkerRequest *request, const ScResult *refusal)
+const ScRecordType *sc_answer_type(ScTopic topic)
 {
-    ScWorkerReply *reply = SC_NEW(ScWorkerReply);
-    for (guint i = 0; i < request->cores->len; i++)
-        g_ptr_array_add(reply->results, sc_ref(refusal));
-    for (guint i = 0; i < request->listing_cores->len; i++)
-        g_ptr_array_add(reply->listings, SC_NEW(ScListing));
-    for (guint i = 0; i < request->table_cores->len; i++)
-        g_ptr_array_add(reply->tables, SC_NEW(ScLineTable));
-    for (guint i = 0; i < request->loop_cores->len; i++) {
-        ScUnrollings *unrollings = SC_NEW(ScUnrollings);
-        g_ptr_array_add(unrollings->results, sc_ref(refusal));
-        g_ptr_array_add(reply->unrollings, unrollings);
-    }
-    if (request->inspect) {
-        reply->inspection = SC_NEW(ScInspection);
-        reply->inspection->skipped = g_strdup(refusal->reason ? refusal->reason : "glslang cannot read it");
-    }
-    return reply;
+    static const ScRecordType *const types[] = {
+        &ScResult_type,     &ScResult_type,     &ScListing_type,     &ScLineTable_type,
+        &ScUnrollings_type, &ScInspection_type, &ScTranslation_type, &ScResult_type};
+    return types[topic];
 }
 
-static ScResult *estimate_on(ScEstimator *estimator, const ScWorkerRequest *request, const ScResult *outcome,
-                             const char *name)
+void sc_worker_request_add(ScWorkerRequest *request, ScTopic topic, const char *core)
 {
-    ScResult *result = sc_clone(outcome);
+    ScWorkerQuestion *question = SC_NEW(ScWorkerQuestion);
+    question->topic = topic;
+    question->core = g_strdup(core);
+    g_ptr_array_add(request->questions, question);
+}
+
+void *sc_refusal_as_answer(ScTopic topic, const ScResult *refusal)
+{
+    if (sc_answer_type(topic) == &ScResult_type)
+        return sc_ref(refusal);
+    void *answer = sc_record_new(sc_answer_type(topic));
+    if (topic == SC_TOPIC_LOOPS)
+        g_ptr_array_add(((ScUnrollings *)answer)->results, sc_ref(refusal));
+    else if (topic == SC_TOPIC_INSPECTION)
+        ((ScInspection *)answer)->skipped = g_strdup(refusal->reason ? refusal->reason : "glslang cannot read it");
+    return answer;
+}
+
+/* A source that has been read. */
+typedef struct {
+    const ScSource *source;
+    const ScResult *outcome; /* with the front end's warnings */
+    const ScGraph *graph;
+    ScEstimator *estimator;
+    ScEstimator *lister; /* another, for SPIR-V that is listed by its instructions */
+} Shader;
+
+static ScResult *estimate_on(const Shader *shader, const char *name, bool is_brief)
+{
+    ScResult *result = sc_clone(shader->outcome);
     const ScCore *core = sc_core_find(name);
     if (!core)
         sc_result_decline(result, "the estimator does not know %s", name);
-    else if (request->source->api == SC_API_VULKAN && !core->has_vulkan)
+    else if (shader->source->api == SC_API_VULKAN && !core->has_vulkan)
         sc_result_decline(result, "%s has no Vulkan", name);
-    else if (request->is_brief)
-        sc_estimator_cost_briefly(estimator, core, result);
+    else if (is_brief)
+        sc_estimator_cost_briefly(shader->estimator, core, result);
     else
-        sc_estimator_cost(estimator, core, result);
+        sc_estimator_cost(shader->estimator, core, result);
     return result;
 }
 
@@ -87,53 +99,77 @@ static ScUnrollings *unroll_on(ScEstimator *estimator, const char *name)
     return unrollings;
 }
 
-/* SPIR-V with no debug information is listed by its instructions, which are no lines for a finding or a loop. */
-static void add_listings(const ScWorkerRequest *request, ScEstimator *estimator, ScWorkerReply *reply)
+static ScLineTable *table_on(ScEstimator *estimator, const char *name)
 {
-    g_autoptr(ScGraph) disassembled = request->listing_cores->len + request->table_cores->len > 0
-                                          ? sc_graph_build_by_instruction(request->source)
-                                          : NULL;
-    g_autoptr(ScEstimator) by_instruction = disassembled ? sc_estimator_new(disassembled) : NULL;
-    SC_EACH (const char, core, request->listing_cores)
-        g_ptr_array_add(reply->listings, list_on(by_instruction ? by_instruction : estimator, core));
-    SC_EACH (const char, core, request->table_cores) {
-        g_autoptr(ScListing) listing = SC_NEW(ScListing);
-        if (sc_core_find(core))
-            sc_estimator_list_cycles(by_instruction ? by_instruction : estimator, sc_core_find(core), listing);
-        g_ptr_array_add(reply->tables, sc_line_table_from(listing));
+    g_autoptr(ScListing) listing = SC_NEW(ScListing);
+    if (sc_core_find(name))
+        sc_estimator_list_cycles(estimator, sc_core_find(name), listing);
+    return sc_line_table_from(listing);
+}
+
+static ScInspection *inspect(const Shader *shader)
+{
+    ScInspection *inspection = SC_NEW(ScInspection);
+    inspection->digest = g_strdup(shader->graph->digest);
+    sc_estimator_find_peaks(shader->estimator, inspection->peak_lines);
+    sc_analyse(shader->graph, shader->source, inspection);
+    sc_estimator_weigh(shader->estimator, inspection);
+    return inspection;
+}
+
+static void *answer(const Shader *shader, const ScWorkerQuestion *question)
+{
+    switch (question->topic) {
+    case SC_TOPIC_LISTING:
+        return list_on(shader->lister, question->core);
+    case SC_TOPIC_TABLE:
+        return table_on(shader->lister, question->core);
+    case SC_TOPIC_LOOPS:
+        return unroll_on(shader->estimator, question->core);
+    case SC_TOPIC_INSPECTION:
+        return inspect(shader);
+    default:
+        return estimate_on(shader, question->core, question->topic == SC_TOPIC_BRIEF_ESTIMATE);
     }
 }
 
-static ScWorkerReply *translate(const ScSource *source)
+static ScTranslation *translate(const ScSource *source)
 {
-    ScWorkerReply *reply = SC_NEW(ScWorkerReply);
-    g_ptr_array_add(reply->results, SC_NEW(ScResult));
-    reply->translated = sc_source_translate(source, reply->results->pdata[0]);
-    return reply;
-}
-
-ScWorkerReply *sc_worker_request_answer(const ScWorkerRequest *request)
-{
-    if (request->translate)
-        return translate(request->source);
     g_autoptr(ScResult) outcome = SC_NEW(ScResult);
-    g_autoptr(ScGraph) graph = (request->is_brief ? sc_graph_build_briefly : sc_graph_build)(request->source, outcome);
-    if (!graph)
-        return sc_worker_request_refuse(request, outcome);
+    ScTranslation *translation = SC_NEW(ScTranslation);
+    translation->spirv = sc_source_translate(source, outcome);
+    translation->refusal = translation->spirv ? NULL : g_steal_pointer(&outcome);
+    return translation;
+}
 
-    ScWorkerReply *reply = SC_NEW(ScWorkerReply);
-    g_autoptr(ScEstimator) estimator = sc_estimator_new(graph);
-    SC_EACH (const char, core, request->cores)
-        g_ptr_array_add(reply->results, estimate_on(estimator, request, outcome, core));
-    add_listings(request, estimator, reply);
-    SC_EACH (const char, core, request->loop_cores)
-        g_ptr_array_add(reply->unrollings, unroll_on(estimator, core));
-    if (request->inspect) {
-        reply->inspection = SC_NEW(ScInspection);
-        reply->inspection->digest = g_strdup(graph->digest);
-        sc_estimator_find_peaks(estimator, reply->inspection->peak_lines);
-        sc_analyse(graph, request->source, reply->inspection);
-        sc_estimator_weigh(estimator, reply->inspection);
+static guint count_of(const ScWorkerRequest *request, ScTopic topic)
+{
+    guint count = 0;
+    SC_EACH (const ScWorkerQuestion, question, request->questions)
+        count += question->topic == topic;
+    return count;
+}
+
+GPtrArray *sc_worker_request_answer(const ScWorkerRequest *request)
+{
+    const ScSource *source = request->source;
+    GPtrArray *answers = sc_records_new();
+    if (count_of(request, SC_TOPIC_TRANSLATION) > 0) {
+        g_ptr_array_add(answers, translate(source));
+        return answers;
     }
-    return reply;
+    const bool is_brief = count_of(request, SC_TOPIC_BRIEF_ESTIMATE) == request->questions->len;
+    g_autoptr(ScResult) outcome = SC_NEW(ScResult);
+    g_autoptr(ScGraph) graph = is_brief ? sc_graph_build_briefly(source, outcome) : sc_graph_build(source, outcome);
+    g_autoptr(ScEstimator) estimator = graph ? sc_estimator_new(graph) : NULL;
+
+    /* SPIR-V with no debug information is listed by its instructions, which are no lines for a finding or a loop. */
+    const bool lists = count_of(request, SC_TOPIC_LISTING) + count_of(request, SC_TOPIC_TABLE) > 0;
+    g_autoptr(ScGraph) disassembled = graph && lists ? sc_graph_build_by_instruction(source) : NULL;
+    g_autoptr(ScEstimator) by_instruction = disassembled ? sc_estimator_new(disassembled) : NULL;
+
+    const Shader shader = {source, outcome, graph, estimator, by_instruction ? by_instruction : estimator};
+    SC_EACH (const ScWorkerQuestion, question, request->questions)
+        g_ptr_array_add(answers, graph ? answer(&shader, question) : sc_refusal_as_answer(question->topic, outcome));
+    return answers;
 }

@@ -3,12 +3,15 @@
 #include "base/platform/interrupt.h"
 #include "base/platform/threads.h"
 #include "base/records/pool.h"
+#include "base/records/share.h"
 #include "pipeline/02-compile/engine.h"
 #include "pipeline/02-compile/share_loops.h"
 #include "pipeline/02-compile/worker.h"
 
 /* Starting a worker takes as long as this many shaders do. */
 enum { SHADERS_PER_WORKER = 24, PROGRESS_US = 100000 };
+
+#define DAMAGED_ANSWER "the GLSL front end gave a damaged answer"
 
 // clang-format off
 SC_DEFINE_RECORD(ScJob,
@@ -27,19 +30,16 @@ SC_DEFINE_RECORD(ScJob,
     SC_RECORD(ScJob, listing, ScListing, SC_PLAIN));
 // clang-format on
 
-/* malioc answers the last, and the workers all the others. A request has a list of cores for each of the first four. */
-typedef enum { ESTIMATE, LISTING, TABLE, LOOPS, INSPECTION, BRIEF_ESTIMATE, REPORT } Topic;
-
 /* A topic on one core, with the digest of that and of the compiler which answers it. */
 typedef struct {
-    Topic topic;
+    ScTopic topic;
     const char *core;
     ScCacheKey key;
 } Subject;
 
 typedef struct {
     ScCacheKey key;
-    Topic topic;
+    ScTopic topic;
     const ScSource *source;
     const char *core;
     bool is_transient;
@@ -91,20 +91,19 @@ static GPtrArray *group_of(Batch *batch, const ScJob *job)
     return group;
 }
 
-static const ScCacheKey *subject_key(const Batch *batch, Topic topic, const char *core)
+static const ScCacheKey *subject_key(const Batch *batch, ScTopic topic, const char *core)
 {
-    static const char *const topics[] = {"estimate", "listing", "table", "loops", "inspection", "brief", "report"};
     for (guint i = 0; i < batch->subjects->len; i++) {
         const Subject *subject = &g_array_index(batch->subjects, Subject, i);
         if (subject->topic == topic && strcmp(subject->core, core) == 0)
             return &subject->key;
     }
-    const ScMalioc *malioc = topic == REPORT ? batch->engine->malioc : NULL;
+    const ScMalioc *malioc = topic == SC_TOPIC_REPORT ? batch->engine->malioc : NULL;
     ScMaliocCore *known = malioc ? sc_malioc_core(malioc, core) : NULL;
     if (known && !known->identity)
         sc_malioc_describe(malioc, known);
     const Subject subject = {topic, core,
-                             sc_cache_key(sc_build_id, batch->engine->front_end, topics[topic], core,
+                             sc_cache_key(sc_build_id, batch->engine->front_end, sc_topic_words[topic], core,
                                           malioc ? malioc->identity : NULL, known ? known->identity : NULL, NULL)};
     g_array_append_val(batch->subjects, subject);
     return &g_array_index(batch->subjects, Subject, batch->subjects->len - 1).key;
@@ -137,14 +136,14 @@ typedef struct {
     GPtrArray *group;
 } Asker;
 
-static void ask(const Asker *asker, Topic topic, const char *core)
+static void ask(const Asker *asker, ScTopic topic, const char *core)
 {
     const Batch *batch = asker->batch;
     const Question wanted = {.key = question_key(subject_key(batch, topic, core), asker->source_key),
                              .topic = topic,
                              .source = asker->job->source,
                              .core = core,
-                             .is_transient = asker->job->is_transient && topic != REPORT};
+                             .is_transient = asker->job->is_transient && topic != SC_TOPIC_REPORT};
     Question *question = g_hash_table_lookup(batch->questions, &wanted);
     if (!question) {
         question = g_memdup2(&wanted, sizeof wanted);
@@ -160,30 +159,27 @@ static void ask_all(Batch *batch, ScJob *job)
     if (!job->key)
         job->key = sc_source_key(job->source);
     const Asker asker = {batch, job, key_from_hex(job->key), group_of(batch, job)};
-    const Topic cost = batch->engine->malioc && !job->is_estimated ? REPORT : job->is_brief ? BRIEF_ESTIMATE : ESTIMATE;
-    const bool shares_loops = cost == REPORT && job->cores->len > 0 && sc_source_may_loop(job->source);
+    const ScTopic cost = batch->engine->malioc && !job->is_estimated ? SC_TOPIC_REPORT : job->is_brief ? SC_TOPIC_BRIEF_ESTIMATE : SC_TOPIC_ESTIMATE;
+    const bool shares_loops = cost == SC_TOPIC_REPORT && job->cores->len > 0 && sc_source_may_loop(job->source);
     SC_EACH (const char, core, job->cores) {
         ask(&asker, cost, core);
         if (shares_loops)
-            ask(&asker, LOOPS, core);
+            ask(&asker, SC_TOPIC_LOOPS, core);
     }
     if (job->listing_core)
-        ask(&asker, LISTING, job->listing_core);
+        ask(&asker, SC_TOPIC_LISTING, job->listing_core);
     SC_EACH (const char, core, job->table_cores)
-        ask(&asker, TABLE, core);
+        ask(&asker, SC_TOPIC_TABLE, core);
     if (job->inspect)
-        ask(&asker, INSPECTION, "");
+        ask(&asker, SC_TOPIC_INSPECTION, "");
 }
 
 static void look_up(void *group, void *context)
 {
-    static const ScRecordType *const types[] = {&ScResult_type,     &ScListing_type,    &ScLineTable_type,
-                                                &ScUnrollings_type, &ScInspection_type, &ScResult_type,
-                                                &ScResult_type};
     const Batch *batch = context;
     SC_EACH (Question, question, (GPtrArray *)group) {
         g_autoptr(GBytes) packed = sc_cache_get_bytes(batch->engine->cache, &question->key);
-        question->answer = packed ? sc_record_pool_unpack(batch->answers, types[question->topic], packed) : NULL;
+        question->answer = packed ? sc_record_pool_unpack(batch->answers, sc_answer_type(question->topic), packed) : NULL;
     }
 }
 
@@ -193,10 +189,10 @@ static void queue_unanswered(const Batch *batch, GPtrArray *group)
     ScEngine *engine = batch->engine;
     guint left = 0;
     SC_EACH (Question, question, group) {
-        const Topic topic = question->topic;
-        if (engine->malioc ? topic == REPORT : topic == ESTIMATE || topic == BRIEF_ESTIMATE)
+        const ScTopic topic = question->topic;
+        if (engine->malioc ? topic == SC_TOPIC_REPORT : topic == SC_TOPIC_ESTIMATE || topic == SC_TOPIC_BRIEF_ESTIMATE)
             ++*(question->answer ? &engine->reused : &engine->compiled);
-        if (!question->answer && topic == REPORT)
+        if (!question->answer && topic == SC_TOPIC_REPORT)
             g_ptr_array_add(batch->for_malioc, question);
         else if (!question->answer)
             group->pdata[left++] = question;
@@ -245,37 +241,59 @@ static void count_as_reused(Batch *batch)
     batch->engine->reused++;
 }
 
-/* `origin` is the cache's entry that the answer was read from, or NULL. */
-static void keep_answer(Batch *batch, Question *question, const void *answer, const ScCacheKey *origin)
+static void fail(Batch *batch, Question *question, const char *reason)
 {
-    if (question->is_transient) {
-        question->answer = sc_ref(answer);
-        return;
-    }
-    g_autoptr(GBytes) packed = sc_pack_bytes(answer);
-    question->answer = sc_record_pool_share(batch->answers, answer, packed);
-    sc_cache_put_bytes(batch->engine->cache, &question->key, packed, origin);
+    g_autoptr(ScResult) failure = SC_NEW(ScResult);
+    sc_result_refuse(failure, SC_STATUS_FAILED, "%s", reason);
+    question->answer = sc_refusal_as_answer(question->topic, failure);
+    count_failure(batch);
+}
+
+/* `origin` is the cache's entry that the answer was read from, or NULL. */
+static void keep_packed(Batch *batch, Question *question, GBytes *packed, const ScCacheKey *origin)
+{
+    question->answer = sc_record_pool_unpack(batch->answers, sc_answer_type(question->topic), packed);
+    if (!question->answer)
+        fail(batch, question, DAMAGED_ANSWER);
+    else if (!question->is_transient)
+        sc_cache_put_bytes(batch->engine->cache, &question->key, packed, origin);
+}
+
+static void keep_result(Batch *batch, Question *question, const ScResult *result, const ScCacheKey *origin)
+{
+    g_autoptr(GBytes) packed = sc_pack_bytes(result);
+    keep_packed(batch, question, packed, origin);
+}
+
+static ScWorkerRequest *request_about(const Batch *batch, const ScSource *source)
+{
+    ScWorkerRequest *request = SC_NEW(ScWorkerRequest);
+    request->source = sc_ref(source);
+    request->timeout_s = batch->engine->timeout_s;
+    return request;
+}
+
+static GPtrArray *ask_a_worker(Batch *batch, const ScWorkerRequest *request, GError **error)
+{
+    ScWorker *worker = take_worker(batch);
+    GPtrArray *answers = sc_worker_ask(worker, request, error);
+    return_worker(batch, worker);
+    return answers;
 }
 
 /* The SPIR-V that malioc gets for a language that it does not take. Without any, the question has its answer. */
 static ScSource *translate(Batch *batch, Question *question)
 {
-    g_autoptr(ScWorkerRequest) request = SC_NEW(ScWorkerRequest);
-    request->source = sc_ref(question->source);
-    request->translate = true;
-    request->timeout_s = batch->engine->timeout_s;
-    ScWorker *worker = take_worker(batch);
+    g_autoptr(ScWorkerRequest) request = request_about(batch, question->source);
+    sc_worker_request_add(request, SC_TOPIC_TRANSLATION, NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(ScWorkerReply) reply = sc_worker_ask(worker, request, &error);
-    return_worker(batch, worker);
-    if (!reply) {
-        question->answer = SC_NEW(ScResult);
-        sc_result_refuse(question->answer, SC_STATUS_FAILED, "%s", error->message);
-        count_failure(batch);
-    } else if (!reply->translated) {
-        keep_answer(batch, question, reply->results->pdata[0], NULL);
-    }
-    return reply ? sc_ref(reply->translated) : NULL;
+    g_autoptr(GPtrArray) answers = ask_a_worker(batch, request, &error);
+    g_autoptr(ScTranslation) translation = answers ? sc_unpack_frozen(&ScTranslation_type, answers->pdata[0]) : NULL;
+    if (!translation)
+        fail(batch, question, error ? error->message : DAMAGED_ANSWER);
+    else if (!translation->spirv)
+        keep_result(batch, question, translation->refusal, NULL);
+    return translation ? sc_ref(translation->spirv) : NULL;
 }
 
 static void compile_with_malioc(Batch *batch, Question *question, const ScMaliocCore *core)
@@ -293,7 +311,7 @@ static void compile_with_malioc(Batch *batch, Question *question, const ScMalioc
         question->answer = g_steal_pointer(&result);
         return;
     }
-    keep_answer(batch, question, result, &answer.report_key);
+    keep_result(batch, question, result, &answer.report_key);
     if (answer.is_from_cache)
         count_as_reused(batch);
     else /* A compile takes far longer than a write, and a sweep that is killed resumes from here. */
@@ -314,54 +332,19 @@ static void ask_malioc(void *item, void *context)
     advance(batch);
 }
 
-static Topic list_of(Topic topic)
-{
-    return topic == BRIEF_ESTIMATE ? ESTIMATE : topic;
-}
-
-static ScWorkerRequest *request_for(const GPtrArray *questions, double timeout_s)
-{
-    ScWorkerRequest *request = SC_NEW(ScWorkerRequest);
-    request->source = sc_ref(((const Question *)questions->pdata[0])->source);
-    request->timeout_s = timeout_s;
-    request->is_brief = true;
-    GPtrArray *const cores[INSPECTION] = {request->cores, request->listing_cores, request->table_cores,
-                                          request->loop_cores};
-    SC_EACH (const Question, question, questions) {
-        request->is_brief &= question->topic == BRIEF_ESTIMATE;
-        if (question->topic == INSPECTION)
-            request->inspect = true;
-        else
-            g_ptr_array_add(cores[list_of(question->topic)], g_strdup(question->core));
-    }
-    return request;
-}
-
 static void ask_worker(void *item, void *context)
 {
     const GPtrArray *questions = item;
-    const ScEngine *engine = ((Batch *)context)->engine;
-    g_autoptr(ScWorkerRequest) request = request_for(questions, engine->timeout_s);
-    ScWorker *worker = take_worker(context);
+    g_autoptr(ScWorkerRequest) request = request_about(context, ((const Question *)questions->pdata[0])->source);
+    SC_EACH (const Question, question, questions)
+        sc_worker_request_add(request, question->topic, question->core);
     g_autoptr(GError) error = NULL;
-    g_autoptr(ScWorkerReply) reply = sc_worker_ask(worker, request, &error);
-    return_worker(context, worker);
-    if (!reply) {
-        g_autoptr(ScResult) failure = SC_NEW(ScResult);
-        sc_result_refuse(failure, SC_STATUS_FAILED, "%s", error->message);
-        reply = sc_worker_request_refuse(request, failure);
-        count_failure(context);
-    }
-
-    const GPtrArray *const lists[INSPECTION] = {reply->results, reply->listings, reply->tables, reply->unrollings};
-    guint taken[INSPECTION] = {0};
-    SC_EACH (Question, question, questions) {
-        const Topic topic = list_of(question->topic);
-        void *answer = topic == INSPECTION ? reply->inspection : lists[topic]->pdata[taken[topic]++];
-        if (error)
-            question->answer = sc_ref(answer);
+    g_autoptr(GPtrArray) answers = ask_a_worker(context, request, &error);
+    for (guint i = 0; i < questions->len; i++) {
+        if (answers)
+            keep_packed(context, questions->pdata[i], answers->pdata[i], NULL);
         else
-            keep_answer(context, question, answer, NULL);
+            fail(context, questions->pdata[i], error->message);
     }
     advance(context);
 }
@@ -414,7 +397,7 @@ static void hand_out(const Batch *batch, const GPtrArray *jobs)
         const ScResult *listed = NULL;
         SC_EACH (const char, core, job->cores) {
             const ScResult *answer = (*next++)->answer;
-            const bool has_loops = next < end && (*next)->topic == LOOPS;
+            const bool has_loops = next < end && (*next)->topic == SC_TOPIC_LOOPS;
             ScResult *result = has_loops ? sc_share_among_loops(answer, (*next++)->answer) : sc_ref(answer);
             g_ptr_array_add(job->results, result);
             listed = batch->engine->malioc && !job->is_estimated && g_strcmp0(core, job->listing_core) == 0 ? result

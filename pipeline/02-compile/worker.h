@@ -4,15 +4,29 @@
 
 #include "shadercost/engine.h"
 
+/* What can be asked about a source, with the record that answers it. The first five are asked of a core. */
+typedef enum {
+    SC_TOPIC_ESTIMATE,       /* ScResult */
+    SC_TOPIC_BRIEF_ESTIMATE, /* ScResult; see `is_brief` in ScJob */
+    SC_TOPIC_LISTING,        /* ScListing, whose `core` is NULL if there is none to give */
+    SC_TOPIC_TABLE,          /* ScLineTable */
+    SC_TOPIC_LOOPS,          /* ScUnrollings */
+    SC_TOPIC_INSPECTION,     /* ScInspection */
+    SC_TOPIC_TRANSLATION,    /* ScTranslation; it is asked alone */
+    SC_TOPIC_REPORT,         /* ScResult, from malioc and not from a worker */
+} ScTopic;
+extern const char *const sc_topic_words[];
+const ScRecordType *sc_answer_type(ScTopic topic);
+
+typedef struct {
+    ScTopic topic;
+    char *core;
+} ScWorkerQuestion;
+SC_DECLARE_RECORD(ScWorkerQuestion)
+
 typedef struct {
     ScSource *source;
-    GPtrArray *cores;         /* to estimate the cost on */
-    GPtrArray *listing_cores; /* to estimate line costs on */
-    GPtrArray *table_cores;   /* the same, as line tables */
-    GPtrArray *loop_cores;    /* to estimate each way of unrolling its loops on */
-    bool is_brief;            /* see ScJob */
-    bool inspect;
-    bool translate; /* into SPIR-V, for malioc; nothing else is then asked */
+    GPtrArray *questions; /* ScWorkerQuestion */
     double timeout_s;
 } ScWorkerRequest;
 SC_DECLARE_RECORD(ScWorkerRequest)
@@ -23,20 +37,22 @@ typedef struct {
 SC_DECLARE_RECORD(ScUnrollings)
 
 typedef struct {
-    GPtrArray *results;    /* ScResult, one for each of `cores` */
-    GPtrArray *listings;   /* ScListing, one for each of `listing_cores`; its `core` is NULL if there is none to give */
-    GPtrArray *tables;     /* ScLineTable, one for each of `table_cores` */
-    GPtrArray *unrollings; /* ScUnrollings, one for each of `loop_cores` */
-    ScInspection *inspection;
-    ScSource *translated; /* or else one result says why there is none */
-} ScWorkerReply;
-SC_DECLARE_RECORD(ScWorkerReply)
+    ScSource *spirv; /* for malioc */
+    ScResult *refusal; /* if there is none */
+} ScTranslation;
+SC_DECLARE_RECORD(ScTranslation)
 
-/* The work itself, in this process (answer.c). */
-ScWorkerReply *sc_worker_request_answer(const ScWorkerRequest *request);
+/* answer.c: */
 
-/* The reply to a request that could not be answered. */
-ScWorkerReply *sc_worker_request_refuse(const ScWorkerRequest *request, const ScResult *refusal);
+void sc_worker_request_add(ScWorkerRequest *request, ScTopic topic, const char *core);
+
+/* The work itself, in this process. Gives a record for each question. */
+GPtrArray *sc_worker_request_answer(const ScWorkerRequest *request);
+
+/* The answer about a source that could not be read. */
+void *sc_refusal_as_answer(ScTopic topic, const ScResult *refusal);
+
+/* worker.c: */
 
 typedef struct ScWorker ScWorker;
 
@@ -44,8 +60,9 @@ typedef struct ScWorker ScWorker;
 ScWorker *sc_worker_new(void);
 void sc_worker_free(ScWorker *worker);
 
-/* NULL if the process crashed or hung; the next request starts another. */
-ScWorkerReply *sc_worker_ask(ScWorker *worker, const ScWorkerRequest *request, GError **error);
+/* A GBytes for each question, with its answer packed as the cache keeps it. NULL if the process crashed or hung; the
+ * next request starts another. */
+GPtrArray *sc_worker_ask(ScWorker *worker, const ScWorkerRequest *request, GError **error);
 
 /* Names the program that workers run. Until then, as in a unit test, requests are answered in this process. */
 void sc_worker_set_program(const char *program);
