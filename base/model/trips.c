@@ -4,7 +4,7 @@
 
 enum {
     FIRST_TRIPS = 16,         /* are run one by one; a count beyond them is searched for */
-    MAX_STEPPED_TRIPS = 4096, /* where it cannot be: with other counters, or a test for equality */
+    MAX_STEPPED_TRIPS = 4096, /* where it cannot be: with other counters, or a trip tested for equality */
     MAX_NESTED_TRIPS = 256,   /* of an outer loop, in which an inner one that reads its counter is counted */
     MAX_TESTS = 2000000,      /* in one count, after which inner loops get their worst trip and others no bound */
 };
@@ -91,9 +91,17 @@ static ScExpression *parse(ScTripModel *model, const char *formula, ScSort type)
     return expression && expression->type == type ? g_steal_pointer(&expression) : NULL;
 }
 
-static bool tests_equality(const char *formula)
+/* Such a test can fail in one trip alone, which a search would miss. */
+static bool tests_equality(const ScExpression *node, int trip_slot, bool is_in_equality)
 {
-    return formula && (strstr(formula, "==") || strstr(formula, "!="));
+    if (!node || node->kind == SC_EXPR_VARIABLE)
+        return node && is_in_equality && node->binding.slot == trip_slot;
+    is_in_equality |= node->kind == SC_EXPR_EQUAL || node->kind == SC_EXPR_UNEQUAL;
+    for (size_t i = 0; i < G_N_ELEMENTS(node->operands); i++) {
+        if (tests_equality(node->operands[i], trip_slot, is_in_equality))
+            return true;
+    }
+    return false;
 }
 
 static void add_loop(ScTripModel *model, int index)
@@ -123,7 +131,7 @@ static void add_loop(ScTripModel *model, int index)
         added->next = parse(model, counter->next, SC_SORT_NUMBER);
     }
     loop->must_step =
-        loop->counter_count > 0 || tests_equality(record->runs_while) || tests_equality(record->repeats_while);
+        loop->counter_count > 0 || tests_equality(loop->runs_while, loop->trip_slot, false) || tests_equality(loop->repeats_while, loop->trip_slot, false);
     SC_EACH (const ScLoopInput, input, record->inputs) {
         const int slot = slot_of(model, input->name);
         if (input->low <= input->high)
