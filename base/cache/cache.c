@@ -7,7 +7,7 @@
 #include <glib/gstdio.h>
 #include <sqlite3.h>
 
-enum { BUSY_MS = 20000, FLUSH_US = 250000, REFRESH_S = 3600, OPEN_TRIES = 50 };
+enum { BUSY_MS = 20000, FLUSH_US = 250000, REFRESH_S = 3600, OPEN_TRIES = 50, OWNERS_BYTES = 4 };
 
 /* SQLite refuses a value of twice this. */
 #define MAX_ENTRY_BYTES (470 * SC_MIB)
@@ -69,6 +69,31 @@ ScCacheKey sc_cache_key(const char *first, ...)
         g_checksum_update(checksum, (const guchar *)part, (gssize)strlen(part) + 1);
     va_end(parts);
     return key_from(checksum);
+}
+
+ScCacheKey sc_cache_key_from_hex(const char *sha256)
+{
+    ScCacheKey key = {0};
+    for (size_t i = 0; i < 2 * sizeof key.bytes && sha256[i]; i++) {
+        const int digit = sha256[i] <= '9' ? sha256[i] - '0' : sha256[i] - 'a' + 10;
+        key.bytes[i / 2] |= (uint8_t)(i % 2 ? digit : digit * 16);
+    }
+    return key;
+}
+
+/* Both are SHA-256 digests already, so their exclusive or is as good as hashing them again. */
+ScCacheKey sc_cache_key_within(ScCacheKey owner, const ScCacheKey *subject)
+{
+    for (size_t i = OWNERS_BYTES; i < sizeof owner.bytes; i++)
+        owner.bytes[i] ^= subject->bytes[i];
+    return owner;
+}
+
+uint64_t sc_cache_key_hash(const ScCacheKey *key)
+{
+    uint64_t hash = 0;
+    memcpy(&hash, key->bytes + OWNERS_BYTES, sizeof hash);
+    return hash;
 }
 
 char *sc_cache_path(const char *folder)

@@ -13,6 +13,13 @@ typedef struct {
 /* A digest of the NULL-terminated parts, each delimited from the next. */
 ScCacheKey sc_cache_key(const char *first, ...) G_GNUC_NULL_TERMINATED;
 ScCacheKey sc_cache_key_of(const void *data, size_t length);
+ScCacheKey sc_cache_key_from_hex(const char *sha256);
+
+/* The key of one of several entries about `owner`. They begin as the owner's does, so they share pages of the file. */
+ScCacheKey sc_cache_key_within(ScCacheKey owner, const ScCacheKey *subject);
+
+/* Bits that differ even between the keys within one owner's. */
+uint64_t sc_cache_key_hash(const ScCacheKey *key);
 
 /* NULL, with a note that says why, if the folder cannot hold a cache. */
 ScCache *sc_cache_open(const char *folder, size_t limit_bytes);

@@ -64,9 +64,7 @@ typedef struct {
 
 static guint question_hash(const void *question)
 {
-    guint hash = 0;
-    memcpy(&hash, ((const Question *)question)->key.bytes + sizeof(uint32_t), sizeof hash);
-    return hash;
+    return (guint)sc_cache_key_hash(&((const Question *)question)->key);
 }
 
 static gboolean question_equal(const void *a, const void *b)
@@ -109,25 +107,6 @@ static const ScCacheKey *subject_key(const Batch *batch, ScTopic topic, const ch
     return &g_array_index(batch->subjects, Subject, batch->subjects->len - 1).key;
 }
 
-static ScCacheKey key_from_hex(const char *hex)
-{
-    ScCacheKey key = {0};
-    for (size_t i = 0; i < 2 * sizeof key.bytes && hex[i]; i++) {
-        const int digit = hex[i] <= '9' ? hex[i] - '0' : hex[i] - 'a' + 10;
-        key.bytes[i / 2] |= (uint8_t)(i % 2 ? digit : digit * 16);
-    }
-    return key;
-}
-
-/* Both parts are SHA-256 digests already, so their exclusive or is as good as hashing them again.
- * The first bytes are the source's alone, which puts its answers on the same pages of the cache. */
-static ScCacheKey question_key(const ScCacheKey *subject, ScCacheKey source)
-{
-    for (size_t i = sizeof(uint32_t); i < sizeof source.bytes; i++)
-        source.bytes[i] ^= subject->bytes[i];
-    return source;
-}
-
 /* A job whose questions are being put. */
 typedef struct {
     Batch *batch;
@@ -139,7 +118,7 @@ typedef struct {
 static void ask(const Asker *asker, ScTopic topic, const char *core)
 {
     const Batch *batch = asker->batch;
-    const Question wanted = {.key = question_key(subject_key(batch, topic, core), asker->source_key),
+    const Question wanted = {.key = sc_cache_key_within(asker->source_key, subject_key(batch, topic, core)),
                              .topic = topic,
                              .source = asker->job->source,
                              .core = core,
@@ -158,7 +137,7 @@ static void ask_all(Batch *batch, ScJob *job)
 {
     if (!job->key)
         job->key = sc_source_key(job->source);
-    const Asker asker = {batch, job, key_from_hex(job->key), group_of(batch, job)};
+    const Asker asker = {batch, job, sc_cache_key_from_hex(job->key), group_of(batch, job)};
     const ScTopic cost = batch->engine->malioc && !job->is_estimated ? SC_TOPIC_REPORT : job->is_brief ? SC_TOPIC_BRIEF_ESTIMATE : SC_TOPIC_ESTIMATE;
     const bool shares_loops = cost == SC_TOPIC_REPORT && job->cores->len > 0 && sc_source_may_loop(job->source);
     SC_EACH (const char, core, job->cores) {
@@ -355,9 +334,17 @@ static guint count_idle_workers(Batch *batch)
     return batch->engine->idle_workers->len;
 }
 
+static int compare_groups(const void *a, const void *b)
+{
+    const Question *first = (*(const GPtrArray *const *)a)->pdata[0], *second = (*(const GPtrArray *const *)b)->pdata[0];
+    return memcmp(&first->key, &second->key, sizeof(ScCacheKey));
+}
+
 static void *run_workers(void *context)
 {
     Batch *batch = context;
+    /* In the order of their keys, answers fill the cache's pages one by one, and few pages are written twice. */
+    g_ptr_array_sort(batch->for_workers, compare_groups);
     const guint idle = count_idle_workers(batch);
     const guint worthwhile = MAX(idle, batch->for_workers->len / SHADERS_PER_WORKER + 1);
     sc_parallel_each(batch->for_workers, MIN(worthwhile, batch->engine->threads), ask_worker, context);

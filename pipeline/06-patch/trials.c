@@ -20,10 +20,7 @@ struct ScTrials {
 
 uint64_t sc_trial_id(const ScTrial *trial)
 {
-    uint64_t id = 0;
-    if (trial)
-        memcpy(&id, trial->key.bytes, sizeof id);
-    return id;
+    return trial ? sc_cache_key_hash(&trial->key) : 0;
 }
 
 static guint trial_hash(const void *trial)
@@ -80,7 +77,6 @@ static ScCacheKey key_of(const ScSweep *sweep, const ScProposal *proposal, const
     g_autoptr(GByteArray) facts = g_byte_array_sized_new(512);
     add_text(facts, proposal->is_estimated ? "estimated trial" : "trial");
     add_text(facts, sc_engine_identity(sweep->engine));
-    add_text(facts, input->key);
     add_text(facts, depends_on_source_alone(sweep) ? NULL : input->shader);
     add_text(facts, depends_on_source_alone(sweep) ? NULL : input->permutation);
     add_text(facts, proposal->observation->analysis);
@@ -96,7 +92,8 @@ static ScCacheKey key_of(const ScSweep *sweep, const ScProposal *proposal, const
     add_text(facts, NULL);
     SC_EACH (const ScEdit, edit, edits)
         sc_pack(edit, facts);
-    return sc_cache_key_of(facts->data, facts->len);
+    const ScCacheKey subject = sc_cache_key_of(facts->data, facts->len);
+    return sc_cache_key_within(sc_cache_key_from_hex(input->key), &subject);
 }
 
 static size_t count_compiles(const ScProposal *proposal)
