@@ -130,8 +130,8 @@ static void add_loop(ScTripModel *model, int index)
         added->start = parse(model, counter->start, SC_SORT_NUMBER);
         added->next = parse(model, counter->next, SC_SORT_NUMBER);
     }
-    loop->must_step =
-        loop->counter_count > 0 || tests_equality(loop->runs_while, loop->trip_slot, false) || tests_equality(loop->repeats_while, loop->trip_slot, false);
+    loop->must_step = loop->counter_count > 0 || tests_equality(loop->runs_while, loop->trip_slot, false) ||
+                      tests_equality(loop->repeats_while, loop->trip_slot, false);
     SC_EACH (const ScLoopInput, input, record->inputs) {
         const int slot = slot_of(model, input->name);
         if (input->low <= input->high)

@@ -32,8 +32,8 @@ void sc_estimator_weigh(ScEstimator *estimator, ScInspection *inspection);
 /* Adds the lines to `listing`. */
 void sc_estimator_list(ScEstimator *estimator, const ScCore *core, ScListing *listing);
 
-/* The same, but with the lines' figures alone. */
-void sc_estimator_list_cycles(ScEstimator *estimator, const ScCore *core, ScListing *listing);
+/* Those lines with their figures alone. The estimator owns the listing. */
+const ScListing *sc_estimator_line_cycles(ScEstimator *estimator, const ScCore *core);
 
 /* The instructions and their cycles as text, or NULL if the shader cannot be estimated. The caller frees it. */
 char *sc_estimator_dump(ScEstimator *estimator, const ScCore *core);

@@ -21,14 +21,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_program_t, glslang_program_delete)
 
 enum { AUTO_MAP = GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS };
 
-/* glslang's C interface parses only what it has preprocessed and, before release 15, cannot name an entry point. So these
- * are methods of glslang::TShader, by their names in the Itanium C++ ABI. */
+/* glslang's C interface parses only what it has preprocessed and, before release 15, cannot name an entry point. So
+ * these are methods of glslang::TShader, by their names in the Itanium C++ ABI. */
 #define METHOD(name) __asm__(G_STRINGIFY(__USER_LABEL_PREFIX__) "_ZN7glslang7TShader" name)
 typedef struct TShader TShader;
 extern void sc_tshader_set_entry_point(TShader *shader, const char *name) METHOD("13setEntryPointEPKc");
 extern bool sc_tshader_parse(TShader *shader, const glslang_resource_t *limits, int version, glslang_profile_t profile,
                              bool forces_version, bool is_forward_compatible, glslang_messages_t messages,
-                             void *includer) METHOD("5parseEPK16TBuiltInResourcei8EProfilebb11EShMessagesRNS0_8IncluderE");
+                             void *includer)
+    METHOD("5parseEPK16TBuiltInResourcei8EProfilebb11EShMessagesRNS0_8IncluderE");
 
 static TShader *inside(glslang_shader_t *shader)
 {
@@ -310,7 +311,8 @@ bool sc_glslang_compile(const ScSource *source, const char *text, ScDialect dial
     sc_set_text(&compiled->preprocessed, "");
     g_ptr_array_set_size(compiled->tile_names, 0);
     g_bytes_unref(compiled->spirv);
-    compiled->spirv = dialect.in_one_pass ? compile_in_one_pass(&glsl, log) : compile_in_two_passes(&glsl, compiled, log);
+    compiled->spirv =
+        dialect.in_one_pass ? compile_in_one_pass(&glsl, log) : compile_in_two_passes(&glsl, compiled, log);
     return compiled->spirv != NULL;
 }
 

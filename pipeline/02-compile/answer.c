@@ -27,9 +27,9 @@ SC_DEFINE_RECORD(ScTranslation,
 
 const ScRecordType *sc_answer_type(ScTopic topic)
 {
-    static const ScRecordType *const types[] = {
-        &ScResult_type,     &ScResult_type,     &ScListing_type,     &ScLineTable_type,
-        &ScUnrollings_type, &ScInspection_type, &ScTranslation_type, &ScResult_type};
+    static const ScRecordType *const types[] = {&ScResult_type,      &ScResult_type,     &ScListing_type,
+                                                &ScLineTable_type,   &ScUnrollings_type, &ScInspection_type,
+                                                &ScTranslation_type, &ScResult_type};
     return types[topic];
 }
 
@@ -101,10 +101,8 @@ static ScUnrollings *unroll_on(ScEstimator *estimator, const char *name)
 
 static ScLineTable *table_on(ScEstimator *estimator, const char *name)
 {
-    g_autoptr(ScListing) listing = SC_NEW(ScListing);
-    if (sc_core_find(name))
-        sc_estimator_list_cycles(estimator, sc_core_find(name), listing);
-    return sc_line_table_from(listing);
+    const ScCore *core = sc_core_find(name);
+    return core ? sc_line_table_from(sc_estimator_line_cycles(estimator, core)) : SC_NEW(ScLineTable);
 }
 
 static ScInspection *inspect(const Shader *shader)

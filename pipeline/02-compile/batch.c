@@ -138,7 +138,9 @@ static void ask_all(Batch *batch, ScJob *job)
     if (!job->key)
         job->key = sc_source_key(job->source);
     const Asker asker = {batch, job, sc_cache_key_from_hex(job->key), group_of(batch, job)};
-    const ScTopic cost = batch->engine->malioc && !job->is_estimated ? SC_TOPIC_REPORT : job->is_brief ? SC_TOPIC_BRIEF_ESTIMATE : SC_TOPIC_ESTIMATE;
+    const ScTopic cost = batch->engine->malioc && !job->is_estimated ? SC_TOPIC_REPORT
+                         : job->is_brief                             ? SC_TOPIC_BRIEF_ESTIMATE
+                                                                     : SC_TOPIC_ESTIMATE;
     const bool shares_loops = cost == SC_TOPIC_REPORT && job->cores->len > 0 && sc_source_may_loop(job->source);
     SC_EACH (const char, core, job->cores) {
         ask(&asker, cost, core);
@@ -158,7 +160,8 @@ static void look_up(void *group, void *context)
     const Batch *batch = context;
     SC_EACH (Question, question, (GPtrArray *)group) {
         g_autoptr(GBytes) packed = sc_cache_get_bytes(batch->engine->cache, &question->key);
-        question->answer = packed ? sc_record_pool_unpack(batch->answers, sc_answer_type(question->topic), packed) : NULL;
+        question->answer =
+            packed ? sc_record_pool_unpack(batch->answers, sc_answer_type(question->topic), packed) : NULL;
     }
 }
 
@@ -336,7 +339,8 @@ static guint count_idle_workers(Batch *batch)
 
 static int compare_groups(const void *a, const void *b)
 {
-    const Question *first = (*(const GPtrArray *const *)a)->pdata[0], *second = (*(const GPtrArray *const *)b)->pdata[0];
+    const Question *first = (*(const GPtrArray *const *)a)->pdata[0],
+                   *second = (*(const GPtrArray *const *)b)->pdata[0];
     return memcmp(&first->key, &second->key, sizeof(ScCacheKey));
 }
 

@@ -37,7 +37,7 @@ typedef struct {
 SC_DECLARE_RECORD(ScUnrollings)
 
 typedef struct {
-    ScSource *spirv; /* for malioc */
+    ScSource *spirv;   /* for malioc */
     ScResult *refusal; /* if there is none */
 } ScTranslation;
 SC_DECLARE_RECORD(ScTranslation)

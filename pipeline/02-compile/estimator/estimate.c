@@ -11,7 +11,8 @@ typedef struct {
 struct ScEstimator {
     const ScGraph *graph;
     GPtrArray *builds;
-    GHashTable *costs; /* ScCore -> the ScResult that sc_estimator_cost() gave */
+    GHashTable *costs;    /* ScCore -> the ScResult that sc_estimator_cost() gave */
+    GHashTable *listings; /* ScCore -> ScListing */
 };
 
 const char *const sc_figure_names[FIGURE_COUNT] = {"A", "LS", "V", "T", "FMA", "CVT", "SFU"};
@@ -30,6 +31,7 @@ ScEstimator *sc_estimator_new(const ScGraph *graph)
 {
     ScEstimator *estimator = g_new(ScEstimator, 1);
     *estimator = (ScEstimator){graph, g_ptr_array_new_with_free_func(free_build),
+                               g_hash_table_new_full(NULL, NULL, NULL, sc_unref),
                                g_hash_table_new_full(NULL, NULL, NULL, sc_unref)};
     return estimator;
 }
@@ -38,6 +40,7 @@ void sc_estimator_free(ScEstimator *estimator)
 {
     if (!estimator)
         return;
+    g_hash_table_unref(estimator->listings);
     g_hash_table_unref(estimator->costs);
     g_ptr_array_unref(estimator->builds);
     g_free(estimator);
@@ -232,6 +235,13 @@ const ScResult *sc_estimator_result(ScEstimator *estimator, const ScCore *core)
         sc_estimator_cost(estimator, core, result);
     }
     return g_hash_table_lookup(estimator->costs, core);
+}
+
+const ScListing *sc_estimator_line_cycles(ScEstimator *estimator, const ScCore *core)
+{
+    if (!g_hash_table_contains(estimator->listings, core))
+        g_hash_table_insert(estimator->listings, (void *)core, sc_lines_share_cycles(estimator, core));
+    return g_hash_table_lookup(estimator->listings, core);
 }
 
 void sc_estimator_cost_briefly(ScEstimator *estimator, const ScCore *core, ScResult *result)

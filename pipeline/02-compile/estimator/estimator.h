@@ -59,6 +59,9 @@ ScCostTerm *sc_cost_term_of(const Code *code, const ScCore *core, const ScGraph 
 /* Gives a result that has its variants its `loops`, and each variant its `by_trips` and `rolled`. */
 void sc_loops_add_costs(ScEstimator *estimator, const ScCore *core, const bool *unrolled, ScResult *result);
 
+/* Works out what sc_estimator_line_cycles() gives. The caller owns it. */
+ScListing *sc_lines_share_cycles(ScEstimator *estimator, const ScCore *core);
+
 /* `counts` are those of the graph's loops. */
 void sc_listing_add_causes(ScListing *listing, const ScGraph *graph, const ScTrips *counts);
 

@@ -129,8 +129,9 @@ static void add_variants(GArray *lines, ScEstimator *estimator, const ScCore *co
         add_variant(lines, &weights, variants.codes[i], sc_variant_path(result->variants->pdata[i]));
 }
 
-void sc_estimator_list_cycles(ScEstimator *estimator, const ScCore *core, ScListing *listing)
+ScListing *sc_lines_share_cycles(ScEstimator *estimator, const ScCore *core)
 {
+    ScListing *listing = SC_NEW(ScListing);
     g_autoptr(GArray) lines = g_array_new(false, true, sizeof(Line));
     g_autoptr(ScTripModel) model = sc_trip_model_new(sc_estimator_graph(estimator)->loop_counts);
     g_autofree ScTrips *counts = sc_trip_model_count(model);
@@ -152,6 +153,7 @@ void sc_estimator_list_cycles(ScEstimator *estimator, const ScCore *core, ScList
             cost->precision = g_strdup(!line->has_half ? "highp" : line->has_full ? "mixed" : "mediump");
         g_ptr_array_add(listing->lines, g_steal_pointer(&cost));
     }
+    return listing;
 }
 
 void sc_estimator_list(ScEstimator *estimator, const ScCore *core, ScListing *listing)
@@ -159,7 +161,9 @@ void sc_estimator_list(ScEstimator *estimator, const ScCore *core, ScListing *li
     const ScGraph *graph = sc_estimator_graph(estimator);
     g_autoptr(ScTripModel) model = sc_trip_model_new(graph->loop_counts);
     g_autofree ScTrips *counts = sc_trip_model_count(model);
-    sc_estimator_list_cycles(estimator, core, listing);
+    const ScListing *cycles = sc_estimator_line_cycles(estimator, core);
+    SC_EACH (const ScLineCost, line, cycles->lines)
+        g_ptr_array_add(listing->lines, sc_clone(line));
     sc_listing_add_causes(listing, graph, counts);
     sc_find_cures(graph, counts, listing);
 }

@@ -24,7 +24,7 @@ static bool is_on_stack(ScEstimator *estimator, int variable)
 
 /* One core's listing, indexed. */
 typedef struct {
-    ScListing *listing;
+    const ScListing *listing;
     GHashTable *by_line; /* to its ScLineCost list */
     ScFigures *wholes;   /* of the units that have been asked for */
 } Shares;
@@ -32,17 +32,15 @@ typedef struct {
 static void shares_clear(void *data)
 {
     Shares *shares = data;
-    sc_unref(shares->listing);
     g_hash_table_unref(shares->by_line);
     g_array_unref(shares->wholes);
 }
 
 static Shares list_shares(ScEstimator *estimator, const char *core)
 {
-    const Shares shares = {SC_NEW(ScListing),
+    const Shares shares = {sc_estimator_line_cycles(estimator, sc_core_find(core)),
                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
                            sc_figures_new()};
-    sc_estimator_list_cycles(estimator, sc_core_find(core), shares.listing);
     SC_EACH (ScLineCost, line, shares.listing->lines) {
         if (!g_hash_table_contains(shares.by_line, GINT_TO_POINTER(line->line)))
             g_hash_table_insert(shares.by_line, GINT_TO_POINTER(line->line), g_ptr_array_new());

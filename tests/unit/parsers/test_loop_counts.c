@@ -36,6 +36,8 @@ TEST(the_last_loop_has_its_count)
         {ASSUME("n = 9") "for (int i = 0; i < n; i++) WORK", SC_TRIPS_EXACT, 9},
         {ASSUME("n = 9") "for (int i = n; i >= 0; i -= 2) WORK", SC_TRIPS_EXACT, 5},
         {ASSUME("n = 9") "for (int i = 0; i != n; i++) WORK", SC_TRIPS_EXACT, 9},
+        {ASSUME("n = 99") "for (int i = 0; 3 * i != n; i++) WORK", SC_TRIPS_EXACT, 33},
+        {ASSUME("n = 99, m = 2") "for (int i = 0; i < (m == 2 ? n : 7); i++) WORK", SC_TRIPS_EXACT, 99},
         {ASSUME("n = 9") "int i = 0; while (i++ < n) WORK", SC_TRIPS_EXACT, 9},
         {ASSUME("n = 9") "int i = 0; do { WORK } while (++i < n);", SC_TRIPS_EXACT, 9},
         {ASSUME("n = 0") "int i = 0; do { WORK } while (++i < n);", SC_TRIPS_EXACT, 1},
