@@ -6,6 +6,7 @@
 // clang-format off
 SC_DEFINE_RECORD(ScTextRule,
     SC_TEXT(ScTextRule, find, SC_REQUIRED),
+    SC_TEXT(ScTextRule, unless, SC_PLAIN),
     SC_TEXT(ScTextRule, replace, SC_PLAIN),
     SC_TEXT(ScTextRule, reason, SC_PLAIN),
     SC_TEXT(ScTextRule, header, SC_PLAIN));
@@ -41,12 +42,21 @@ SC_DEFINE_RECORD(ScPreset,
 // clang-format on
 
 /* By default a byte 0x85, which many UTF-8 characters have, would end a line. */
-static void compile_rule(ScTextRule *rule)
+static GRegex *compile_pattern(const ScTextRule *rule, const char *pattern)
 {
     g_autoptr(GError) error = NULL;
-    if (rule &&
-        !(rule->regex = g_regex_new(rule->find, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF, 0, &error)))
+    GRegex *regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF, 0, &error);
+    if (!regex)
         g_error("%s: %s", sc_place(rule, NULL), error->message);
+    return regex;
+}
+
+static void compile_rule(ScTextRule *rule)
+{
+    if (rule)
+        rule->regex = compile_pattern(rule, rule->find);
+    if (rule && rule->unless)
+        rule->unless_regex = compile_pattern(rule, rule->unless);
 }
 
 /* The files are part of the program, so a fault in one is a bug. */
@@ -139,7 +149,8 @@ bool sc_preset_has_extension(const ScPreset *preset, const char *path)
 
 bool sc_text_rule_finds(const ScTextRule *rule, const char *text)
 {
-    return g_regex_match(rule->regex, text, 0, NULL);
+    return !(rule->unless && g_regex_match(rule->unless_regex, text, 0, NULL)) &&
+           g_regex_match(rule->regex, text, 0, NULL);
 }
 
 char *sc_preset_header(const ScPreset *preset, const char *words)

@@ -8,10 +8,12 @@
 /* What to do with the text that a pattern finds. */
 typedef struct {
     char *find;
+    char *unless;  /* sc_text_rule_finds() finds nothing in a text that has this */
     char *replace; /* in `rewrites`: one line, which may name groups as \1 */
     char *reason;  /* in `skips` */
     char *header;  /* in `file_headers` */
     GRegex *regex;
+    GRegex *unless_regex;
 } ScTextRule;
 SC_DECLARE_RECORD(ScTextRule)
 

@@ -1,7 +1,7 @@
 # Godot 3's own .glsl files for its GLES3 renderer, with what its ShaderGLES3 puts first on Android. Each macro that an
 # #ifdef tests is a switch.
 extensions: [.glsl]
-sign: '(?s)\A(?!.*^[ \t]*attribute\b).*?^\[vertex\]'
+sign: {find: '^\[vertex\]', unless: '^[ \t]*attribute\b'}
 advice: "this is one of Godot 3's GLES3 shaders; set `preset: godot3`, or pass --preset godot3"
 is_automatic: true
 

@@ -1,7 +1,9 @@
 # HLSL, through the glslang that is linked in.
 extensions: [.hlsl, .fx, .vert, .frag, .comp, .geom, .tesc, .tese, .mesh, .task, .rgen, .rint, .rahit, .rchit, .rmiss,
              .rcall, .vs, .fs, .gs, .vsh, .fsh]
-sign: '(?s)\A(?!.*^[ \t]*#[ \t]*version\b).*?(\b(cbuffer|numthreads|SamplerState)\b|:\s*SV_|\[\[vk::|\[shader\()'
+sign:
+  find: '\b(cbuffer|numthreads|SamplerState)\b|:\s*SV_|\[\[vk::|\[shader\('
+  unless: '^[ \t]*#[ \t]*version\b'
 advice: "this is HLSL; set `preset: hlsl` or `preset: dxc`, or pass --preset hlsl"
 
 settings: {api: vulkan}

@@ -1,11 +1,12 @@
 # A Shadertoy image or buffer pass: mainImage() and the site's inputs, in ESSL 3.00 at highp.
 # A channel is a sampler2D unless a define such as CHANNEL0 names another type.
 extensions: [.frag, .glsl, .fs, .fsh, .shadertoy]
-# It has no #version and no main(). mainImage is a function, a macro, or named by a macro that is then used.
-sign: '(?sx) \A (?! .* (\#[ \t]*version\b | \bvoid\s+main\s*\() ) .*?
-    ( (?<!\\\n) ^ (?![ \t]*\#) [^\n]*? \bmainImage\s*\(
+# mainImage is a function, a macro, or named by a macro that is then used.
+sign:
+  find: '(?sx) (?<!\\\n) ^ (?![ \t]*\#) [^\n]*? \bmainImage\s*\(
     | \#[ \t]*define[ \t]+ mainImage\b
-    | \#[ \t]*define[ \t]+ (\w++) (?:\\\n|[^\n])*? \bmainImage\b .*? \b\3\b )'
+    | \#[ \t]*define[ \t]+ (\w++) (?:\\\n|[^\n])*? \bmainImage\b .*? \b\1\b'
+  unless: '#[ \t]*version\b|\bvoid\s+main\s*\('
 reads_includes: true
 advice: "this is a Shadertoy shader; set `preset: shadertoy`, or pass --preset shadertoy"
 is_automatic: true

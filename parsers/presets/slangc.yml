@@ -1,7 +1,7 @@
 # Slang, through slangc. With no -entry, it compiles each function that has a [shader("...")] attribute.
 # libretro's .slang files are GLSL, and have a #version.
 extensions: [.slang]
-sign: '(?s)\A(?!.*^[ \t]*#[ \t]*version\b).*?\[\s*(shader|numthreads)\s*\('
+sign: {find: '\[\s*(shader|numthreads)\s*\(', unless: '^[ \t]*#[ \t]*version\b'}
 advice: "this is Slang; install slangc and set `preset: slangc`, or pass --preset slangc"
 
 settings:
