@@ -234,7 +234,7 @@ static GBytes *compile_in_one_pass(const Glsl *glsl, GString *log)
 {
     const glslang_input_t *input = &glsl->input;
     /* It would crash on this, as only the second pass gets add_missing_functions(). */
-    if (strstr(input->code, "ftransform"))
+    if (strstr(input->code, "ftransform") || strstr(glsl->macros->str, "ftransform"))
         return NULL;
     add_default_layouts(glsl->macros, glsl->dialect);
     g_autoptr(glslang_shader_t) shader = shader_new(input, glsl->options, glsl->macros->str);

@@ -339,8 +339,8 @@ static guint count_idle_workers(Batch *batch)
 
 static int compare_groups(const void *a, const void *b)
 {
-    const Question *first = (*(const GPtrArray *const *)a)->pdata[0],
-                   *second = (*(const GPtrArray *const *)b)->pdata[0];
+    const Question *first = (*(const GPtrArray *const *)a)->pdata[0];
+    const Question *second = (*(const GPtrArray *const *)b)->pdata[0];
     return memcmp(&first->key, &second->key, sizeof(ScCacheKey));
 }
 

@@ -45,7 +45,11 @@ TEST(both_graphs_cost_the_same)
          ES3 "in vec4 v; out vec4 o; float average(vec4 c) { return dot(c, vec4(0.25)); }\n"
              "void main() { o = vec4(average(v)); }"},
         {"desktop GLSL with no version", SC_STAGE_VERTEX, SC_API_OPENGLES, "ok",
-         "void main() { gl_Position = ftransform ( ); }"},
+         "void main() { gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex; }"},
+        {"ftransform()", SC_STAGE_VERTEX, SC_API_OPENGLES, "ok",
+         "#version 120\nvoid main() { gl_Position = ftransform ( ); }"},
+        {"ftransform() in a define", SC_STAGE_VERTEX, SC_API_OPENGLES, "ok",
+         "#version 120\nvoid main() { gl_Position = POSITION; }"},
         {"Vulkan with no locations", SC_STAGE_FRAGMENT, SC_API_VULKAN, "ok", "#version 450\n" BODY},
         {"a test of the version", SC_STAGE_FRAGMENT, SC_API_OPENGLES, "ok",
          ES3 "#if defined(__VERSION__) && __VERSION__ > 300\n" BODY "#endif\n"},
@@ -57,6 +61,8 @@ TEST(both_graphs_cost_the_same)
         test_row(cases[i].name);
         g_autoptr(ScSource) source = sc_source_from_text(cases[i].text, cases[i].stage, cases[i].api);
         sc_texts_add(source->defines, "TAPS=3");
+        if (strstr(cases[i].text, "POSITION"))
+            sc_texts_add(source->defines, "POSITION=ftransform()");
         g_autofree char *full = cost_of(source, sc_graph_build);
         g_autofree char *brief = cost_of(source, sc_graph_build_briefly);
         CHECK(g_str_has_prefix(full, cases[i].status));
