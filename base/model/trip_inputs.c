@@ -3,7 +3,7 @@
 
 enum { MAX_DOUBLINGS = 24, MAX_HALVINGS = 24, MAX_INPUTS_TRIED = 6, PLAUSIBLE_TRIPS = 16 };
 
-/* One input, or all of them, takes the value that is tried. The others are held. */
+/* One input, or all of them, takes the value that is tried. The others are held. NAN leaves them unset. */
 typedef struct {
     const ScLoopInput *moved; /* NULL for all */
     double value;
@@ -23,7 +23,7 @@ static void apply(const Search *search, Setting setting)
 {
     SC_EACH (const ScLoopInput, input, search->inputs) {
         const double value = !setting.moved || setting.moved == input ? setting.value : setting.held;
-        sc_trip_model_set(search->model, input->name, (ScInterval){value, value});
+        sc_trip_model_set(search->model, input->name, isnan(value) ? SC_ANY_NUMBER : (ScInterval){value, value});
     }
 }
 
@@ -84,6 +84,24 @@ static void climb(Search *search, Setting setting, double ratio)
     }
 }
 
+/* A loop that needs `mode == 3` runs at none of the values that are tried, but it may if `mode` stays unset. */
+static void try_leaving_unset(Search *search)
+{
+    for (guint i = 0; search->inputs->len > 1 && i < MIN(search->inputs->len, MAX_INPUTS_TRIED) && !is_found(search);
+         i++)
+        climb(search, (Setting){search->inputs->pdata[i], 1, NAN}, 2);
+    try_setting(search, (Setting){NULL, NAN, NAN});
+}
+
+ScLoopInput *sc_loop_input_new(const char *name, ScInterval value)
+{
+    ScLoopInput *input = SC_NEW(ScLoopInput);
+    input->name = g_strdup(name);
+    input->low = value.low;
+    input->high = value.high;
+    return input;
+}
+
 double sc_trip_model_aim(ScTripModel *model, guint loop, double trips)
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
@@ -107,6 +125,8 @@ double sc_trip_model_aim(ScTripModel *model, guint loop, double trips)
                 try_setting(&search, (Setting){setting.moved, trips, setting.held});
         }
     }
+    if (search.best_trips < trips)
+        try_leaving_unset(&search);
     apply(&search, search.best);
     for (guint i = 0; i < inputs->len && isinf(search.best_trips); i++)
         sc_trip_model_set(model, ((const ScLoopInput *)inputs->pdata[i])->name, SC_ANY_NUMBER);
@@ -161,14 +181,18 @@ static void add_clause(GPtrArray *clauses, const char *name, double value, bool 
     sc_texts_add(clauses, clause);
 }
 
-/* Adds the values of those inputs that the loop does not assume. One that is only an example is made whole. */
-static void add_inputs(GPtrArray *clauses, const ScTripModel *model, const ScLoopCount *loop, bool is_example)
+/* Adds the values of those inputs that the loop does not assume. One that is only an example is made whole. False if it
+ * has such inputs, and none has a value. */
+static bool add_inputs(GPtrArray *clauses, const ScTripModel *model, const ScLoopCount *loop, bool is_example)
 {
+    bool lacks_some = false, has_some = false;
     SC_EACH (const ScLoopInput, input, loop->inputs) {
         const double value = sc_trip_model_get(model, input->name).high;
         if (isnan(input->high) && isfinite(value))
             add_clause(clauses, input->name, is_example && value > 1 ? round(value) : value, loop->needs_config);
+        *(isfinite(value) ? &has_some : &lacks_some) |= isnan(input->high);
     }
+    return has_some || !lacks_some;
 }
 
 char *sc_loops_assume_text(const GPtrArray *loops, const double *trips)
@@ -185,10 +209,9 @@ char *sc_loops_assume_text(const GPtrArray *loops, const double *trips)
         const bool is_example = !trips || !(trips[i] >= 1) || isinf(trips[i]);
         const double wanted = is_example ? PLAUSIBLE_TRIPS : ceil(trips[i]);
         needs_config = loop->needs_config;
-        if (!has_unnamed_input(loop) && isfinite(sc_trip_model_aim(model, i, wanted))) {
-            add_inputs(clauses, model, loop, is_example);
+        if (!has_unnamed_input(loop) && isfinite(sc_trip_model_aim(model, i, wanted)) &&
+            add_inputs(clauses, model, loop, is_example))
             continue;
-        }
         sc_trip_model_limit(model, i, wanted);
         g_autofree char *place = sc_loop_place(loops, i);
         if (needs_config)

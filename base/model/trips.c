@@ -91,17 +91,21 @@ static ScExpression *parse(ScTripModel *model, const char *formula, ScSort type)
     return expression && expression->type == type ? g_steal_pointer(&expression) : NULL;
 }
 
-/* Such a test can fail in one trip alone, which a search would miss. */
-static bool tests_equality(const ScExpression *node, int trip_slot, bool is_in_equality)
+static bool reads_slot(const ScExpression *node, int slot)
 {
     if (!node || node->kind == SC_EXPR_VARIABLE)
-        return node && is_in_equality && node->binding.slot == trip_slot;
-    is_in_equality |= node->kind == SC_EXPR_EQUAL || node->kind == SC_EXPR_UNEQUAL;
-    for (size_t i = 0; i < G_N_ELEMENTS(node->operands); i++) {
-        if (tests_equality(node->operands[i], trip_slot, is_in_equality))
-            return true;
-    }
-    return false;
+        return node && node->binding.slot == slot;
+    return reads_slot(node->operands[0], slot) || reads_slot(node->operands[1], slot) ||
+           reads_slot(node->operands[2], slot);
+}
+
+/* Such a test can fail in one trip alone, which a search would miss. */
+static bool tests_equality(const ScExpression *node, int trip_slot)
+{
+    if (!node || node->kind == SC_EXPR_EQUAL || node->kind == SC_EXPR_UNEQUAL)
+        return reads_slot(node, trip_slot);
+    return tests_equality(node->operands[0], trip_slot) || tests_equality(node->operands[1], trip_slot) ||
+           tests_equality(node->operands[2], trip_slot);
 }
 
 static void add_loop(ScTripModel *model, int index)
@@ -130,8 +134,8 @@ static void add_loop(ScTripModel *model, int index)
         added->start = parse(model, counter->start, SC_SORT_NUMBER);
         added->next = parse(model, counter->next, SC_SORT_NUMBER);
     }
-    loop->must_step = loop->counter_count > 0 || tests_equality(loop->runs_while, loop->trip_slot, false) ||
-                      tests_equality(loop->repeats_while, loop->trip_slot, false);
+    loop->must_step = loop->counter_count > 0 || tests_equality(loop->runs_while, loop->trip_slot) ||
+                      tests_equality(loop->repeats_while, loop->trip_slot);
     SC_EACH (const ScLoopInput, input, record->inputs) {
         const int slot = slot_of(model, input->name);
         if (input->low <= input->high)
@@ -214,6 +218,36 @@ void sc_trip_model_clear(ScTripModel *model)
         *value_at(model, slot) = SC_ANY_NUMBER;
     for (guint i = 0; i < model->records->len; i++)
         sc_trip_model_limit(model, i, INFINITY);
+}
+
+static double constant_of(const ScExpression *node)
+{
+    if (node->kind == SC_EXPR_NEGATE)
+        return -constant_of(node->operands[0]);
+    return node->kind == SC_EXPR_CONSTANT ? node->number : NAN;
+}
+
+static void find_thresholds(const ScExpression *node, int slot, int trip_slot, GArray *thresholds)
+{
+    for (size_t i = 0; node && i < G_N_ELEMENTS(node->operands); i++)
+        find_thresholds(node->operands[i], slot, trip_slot, thresholds);
+    for (int side = 0; node && node->kind >= SC_EXPR_EQUAL && node->kind <= SC_EXPR_MORE && side < 2; side++) {
+        const double constant = constant_of(node->operands[side]);
+        if (isfinite(constant) && reads_slot(node->operands[!side], slot) && !reads_slot(node, trip_slot))
+            g_array_append_val(thresholds, constant);
+    }
+}
+
+void sc_trip_model_find_thresholds(const ScTripModel *model, guint loop, const char *input, GArray *thresholds)
+{
+    const Loop *at = &model->loops[loop];
+    const int slot = find_slot(model, input);
+    find_thresholds(at->runs_while, slot, at->trip_slot, thresholds);
+    find_thresholds(at->repeats_while, slot, at->trip_slot, thresholds);
+    for (const Counter *counter = at->counters; counter < at->counters + at->counter_count; counter++) {
+        find_thresholds(counter->start, slot, at->trip_slot, thresholds);
+        find_thresholds(counter->next, slot, at->trip_slot, thresholds);
+    }
 }
 
 static ScInterval evaluate(const ScTripModel *model, const ScExpression *formula, ScInterval if_absent)

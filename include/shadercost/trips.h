@@ -40,8 +40,14 @@ ScTrips *sc_trip_model_count(ScTripModel *model);
 double sc_trip_model_trips(ScTripModel *model, guint loop);
 
 /* Sets the loop's unset inputs to round values that bring it as near to `trips` as it can come, and returns how near
- * that is. Where no values bound it, they stay unset and the result is INFINITY. */
+ * that is. Where no values bound it, they stay unset and the result is INFINITY. Where none that it tries make the
+ * loop long enough, some may stay unset, and the count is then the most that those allow. */
 double sc_trip_model_aim(ScTripModel *model, guint loop, double trips);
+
+/* Appends, as doubles, the constants that the loop's formulas compare the input with, as in `floor(mode) == 3`. */
+void sc_trip_model_find_thresholds(const ScTripModel *model, guint loop, const char *input, GArray *thresholds);
+
+ScLoopInput *sc_loop_input_new(const char *name, ScInterval value);
 
 /* Sets each loop's `kind` and `trips`. `default_trips`, which may be NAN, is assumed where a count is unknown. */
 void sc_loops_settle(GPtrArray *loops, double default_trips);

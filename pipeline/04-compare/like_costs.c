@@ -1,6 +1,6 @@
 #include "pipeline/04-compare/like_costs.h"
 
-#include "pipeline/04-compare/loop_sides.h"
+#include "pipeline/04-compare/loop_switches.h"
 
 enum { MAX_BLAMED_LOOPS = 3, MAX_FREE_INPUTS = 3 };
 
@@ -69,24 +69,15 @@ static void add_blamed(GPtrArray *lines, const ScLineCost *line)
     g_ptr_array_add(lines, sc_ref(line));
 }
 
-static void add_value(GPtrArray *values, const char *name, ScInterval value)
-{
-    ScLoopInput *input = SC_NEW(ScLoopInput);
-    input->name = g_strdup(name);
-    input->low = value.low;
-    input->high = value.high;
-    g_ptr_array_add(values, input);
-}
-
 static void add_values(GPtrArray *values, const ScSide *side, double unknown_trips)
 {
     SC_EACH (const ScLoopCount, loop, side->result->loops) {
         SC_EACH (const ScLoopInput, input, loop->inputs) {
             if (sc_trip_model_is_set(side->model, input->name))
-                add_value(values, input->name, sc_trip_model_get(side->model, input->name));
+                g_ptr_array_add(values, sc_loop_input_new(input->name, sc_trip_model_get(side->model, input->name)));
         }
     }
-    add_value(values, "trips", (ScInterval){unknown_trips, unknown_trips});
+    g_ptr_array_add(values, sc_loop_input_new("trips", (ScInterval){unknown_trips, unknown_trips}));
 }
 
 static void blame_loops(ScLikeCosts *costs, const ScSide *after, const ScTrips *then, const ScTrips *now)
@@ -276,6 +267,42 @@ static void add_costs_at(const Costing *costing, bool as_base, double trips, int
     add_costs(costing, values);
 }
 
+/* Whether some loop runs more often than its partner, or far more often than in the `compared` counts. */
+static bool shows_more(const ScSides *sides, const ScTrips *compared)
+{
+    g_autofree ScTrips *then = sc_trip_model_count(sides->before.model);
+    g_autofree ScTrips *now = sc_trip_model_count(sides->after.model);
+    for (guint i = 0; i < sides->after.result->loops->len; i++) {
+        const int partner = sides->after.partners[i];
+        if (now[i].trips > 2 * compared[i].trips ||
+            (partner != SC_UNKNOWN && now[i].trips >= SC_FEW_TRIPS && now[i].trips > then[partner].trips))
+            return true;
+    }
+    return false;
+}
+
+/* Other values of their switches can matter for loops that end differently, or that hardly ran in those counts. */
+static void add_switched_costs(const Costing *costing, bool as_base, const ScTrips *compared)
+{
+    const ScSides *sides = costing->sides;
+    sc_sides_assume(sides, as_base);
+    g_autofree ScTrips *most = sc_trip_model_count(sides->after.model);
+    g_autofree bool *wanted = g_new(bool, sides->after.result->loops->len + 1);
+    for (guint i = 0; i < sides->after.result->loops->len; i++) {
+        const int partner = sides->after.partners[i];
+        wanted[i] = partner == SC_UNKNOWN || 2 * compared[i].trips < fmin(most[i].trips, SC_MANY_TRIPS) ||
+                    !sc_loops_end_alike(sc_side_loop(&sides->before, (guint)partner), sc_side_loop(&sides->after, i));
+    }
+    g_autoptr(GPtrArray) switchings = sc_sides_list_switchings(sides, wanted);
+    SC_EACH (const GPtrArray, switching, switchings) {
+        sc_sides_assume(sides, as_base);
+        sc_sides_switch(sides, switching);
+        g_autofree char *values = sc_sides_aim(sides, SC_MANY_TRIPS, SC_UNKNOWN);
+        if (shows_more(sides, compared))
+            add_costs(costing, values);
+    }
+}
+
 static void add_costs_under(Costing costing, bool as_base)
 {
     const ScSides *sides = costing.sides;
@@ -287,6 +314,7 @@ static void add_costs_under(Costing costing, bool as_base)
     const bool tries_few = grew_outside(&costing);
     const double limit = raised_limit(sides);
     add_costs_at(&costing, as_base, SC_MANY_TRIPS, SC_UNKNOWN);
+    g_autofree ScTrips *compared = sc_trip_model_count(sides->after.model);
     costing.counts_gains = false;
     if (2 * limit > SC_MANY_TRIPS)
         add_costs_at(&costing, as_base, 2 * limit, SC_UNKNOWN);
@@ -297,6 +325,7 @@ static void add_costs_under(Costing costing, bool as_base)
     g_autofree char *few = sc_sides_aim(sides, SC_FEW_TRIPS, SC_UNKNOWN);
     if (tries_few || has_longer_loop(sides, 2))
         add_costs(&costing, few);
+    add_switched_costs(&costing, as_base, compared);
 }
 
 static bool unrolling_differs(const ScSides *sides)

@@ -44,8 +44,7 @@ static bool ends_with_member(const char *name, const char *member)
            name[strlen(name) - strlen(member) - 1] == '.';
 }
 
-/* A uniform that moves into a block is still the same one. */
-static const ScLoopInput *find_input(const ScSide *side, const char *name)
+const ScLoopInput *sc_side_input(const ScSide *side, const char *name)
 {
     const ScLoopInput *same = g_hash_table_lookup(side->inputs, name), *moved = NULL;
     if (same)
@@ -81,18 +80,13 @@ static void assume_inputs(const ScSides *sides, const ScSide *side, bool as_base
 {
     SC_EACH (const ScLoopCount, loop, side->result->loops) {
         SC_EACH (const ScLoopInput, input, loop->inputs) {
-            const ScLoopInput *then = find_input(&sides->before, input->name);
-            const ScLoopInput *now = find_input(&sides->after, input->name);
+            const ScLoopInput *then = sc_side_input(&sides->before, input->name);
+            const ScLoopInput *now = sc_side_input(&sides->after, input->name);
             const bool keeps_then = as_base && then && (now || !isnan(then->high));
             now = now ? now : find_assumed(sides->after.result, input->name);
             sc_trip_model_set(side->model, input->name, value_of(keeps_then || !now || isnan(now->high) ? then : now));
         }
     }
-}
-
-static bool end_alike(const ScLoopCount *a, const ScLoopCount *b)
-{
-    return a->fingerprint && g_strcmp0(a->fingerprint, b->fingerprint) == 0;
 }
 
 static double limit_for(double trips)
@@ -124,7 +118,7 @@ static bool can_be_worked_out(const ScSide *side, guint index)
 static bool reads_only_old_inputs(const ScSides *sides, const ScLoopCount *loop)
 {
     SC_EACH (const ScLoopInput, input, loop->inputs) {
-        if (isnan(input->high) && !find_input(&sides->before, input->name))
+        if (isnan(input->high) && !sc_side_input(&sides->before, input->name))
             return false;
     }
     return true;
@@ -135,7 +129,7 @@ static bool reads_only_old_inputs(const ScSides *sides, const ScLoopCount *loop)
 static bool may_hide_formula(const ScSides *sides, guint then_index, guint now_index)
 {
     const ScLoopCount *then = sc_side_loop(&sides->before, then_index), *now = sc_side_loop(&sides->after, now_index);
-    if (isnan(now->assumed_trips) || end_alike(then, now) || !reads_only_old_inputs(sides, now) ||
+    if (isnan(now->assumed_trips) || sc_loops_end_alike(then, now) || !reads_only_old_inputs(sides, now) ||
         (!isnan(then->assumed_trips) && (then->inputs->len == 0 || now->inputs->len == 0)))
         return false;
     return can_be_worked_out(&sides->before, then_index) && can_be_worked_out(&sides->after, now_index);
@@ -148,9 +142,9 @@ static void assume_trips(const ScSides *sides, guint then_index, guint now_index
     double shared = now->assumed_trips;
     if (as_base && may_hide_formula(sides, then_index, now_index))
         shared = NAN;
-    else if (end_alike(then, now) ? as_base || isnan(shared) : as_base && shared < then->assumed_trips)
+    else if (sc_loops_end_alike(then, now) ? as_base || isnan(shared) : as_base && shared < then->assumed_trips)
         shared = then->assumed_trips;
-    else if (!end_alike(then, now) && (isnan(shared) || shared > then->assumed_trips))
+    else if (!sc_loops_end_alike(then, now) && (isnan(shared) || shared > then->assumed_trips))
         return;
     sc_trip_model_limit(sides->before.model, then_index, limit_for(shared));
     sc_trip_model_limit(sides->after.model, now_index, limit_for(shared));
@@ -202,16 +196,16 @@ bool sc_sides_lower_an_assumption(const ScSides *sides)
     for (guint i = 0; i < sides->after.result->loops->len; i++) {
         const ScLoopCount *loop = sc_side_loop(&sides->after, i);
         SC_EACH (const ScLoopInput, now, loop->inputs) {
-            const ScLoopInput *then = find_input(&sides->before, now->name);
+            const ScLoopInput *then = sc_side_input(&sides->before, now->name);
             /* A smaller step makes a longer loop, so any difference may be a lowering. */
             if (then && !isnan(now->high) && (then->low != now->low || then->high != now->high))
                 return true;
         }
         const int partner = sides->after.partners[i];
         const ScLoopCount *then = partner == SC_UNKNOWN ? NULL : sc_side_loop(&sides->before, (guint)partner);
-        if (then &&
-            (loop->assumed_trips < (end_alike(then, loop) ? limit_for(then->assumed_trips) : then->assumed_trips) ||
-             may_hide_formula(sides, (guint)partner, i)))
+        if (then && (loop->assumed_trips <
+                         (sc_loops_end_alike(then, loop) ? limit_for(then->assumed_trips) : then->assumed_trips) ||
+                     may_hide_formula(sides, (guint)partner, i)))
             return true;
     }
     return false;
@@ -225,7 +219,7 @@ static bool needs_new_input(const ScSides *sides, guint index)
     bool has_new = false;
     SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->after, index)->inputs) {
         const ScInterval value = sc_trip_model_get(sides->after.model, input->name);
-        const bool is_new = !isfinite(value.high) && !find_input(&sides->before, input->name);
+        const bool is_new = !isfinite(value.high) && !sc_side_input(&sides->before, input->name);
         sc_trip_model_set(model, input->name, isfinite(value.high) || is_new ? value : (ScInterval){1, 1});
         has_new |= is_new;
     }
@@ -235,7 +229,7 @@ static bool needs_new_input(const ScSides *sides, guint index)
 static bool has_new_input(const ScSides *sides, guint index)
 {
     SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->after, index)->inputs) {
-        if (!sc_trip_model_is_set(sides->after.model, input->name) && !find_input(&sides->before, input->name))
+        if (!sc_trip_model_is_set(sides->after.model, input->name) && !sc_side_input(&sides->before, input->name))
             return true;
     }
     return false;
@@ -247,7 +241,7 @@ static const char *obstacle_of(const ScSides *sides, guint index, const ScTrips 
     const ScLoopCount *loop = sc_side_loop(&sides->after, index);
     const int partner = sides->after.partners[index];
     const ScLoopCount *old = partner == SC_UNKNOWN ? NULL : sc_side_loop(&sides->before, (guint)partner);
-    if (is_counted(&sides->after, index, now) || (old && end_alike(old, loop)))
+    if (is_counted(&sides->after, index, now) || (old && sc_loops_end_alike(old, loop)))
         return NULL;
     if (old && is_counted(&sides->before, (guint)partner, then))
         return now[index].trips > then[partner].trips ? "had a known count, and now has none" : NULL;
@@ -306,7 +300,7 @@ bool sc_sides_need_values(const ScSides *sides)
 static void share_values(const ScSide *side, guint index, const ScSide *other, GPtrArray *values)
 {
     SC_EACH (const ScLoopInput, input, sc_side_loop(side, index)->inputs) {
-        const ScLoopInput *same = find_input(other, input->name);
+        const ScLoopInput *same = sc_side_input(other, input->name);
         const ScInterval value = sc_trip_model_get(side->model, input->name);
         if (!sc_trip_model_is_set(side->model, input->name))
             continue;
@@ -378,5 +372,8 @@ char *sc_sides_aim(const ScSides *sides, double trips, int free_input)
             share_values(&sides->after, i, &sides->before, values);
         }
     }
+    /* Switches have their values already. */
+    for (guint i = 0; i < sides->after.result->loops->len; i++)
+        share_values(&sides->after, i, &sides->before, values);
     return sc_name_some(values);
 }

@@ -27,6 +27,14 @@ static inline const ScLoopCount *sc_side_loop(const ScSide *side, guint index)
     return side->result->loops->pdata[index];
 }
 
+static inline bool sc_loops_end_alike(const ScLoopCount *a, const ScLoopCount *b)
+{
+    return a->fingerprint && g_strcmp0(a->fingerprint, b->fingerprint) == 0;
+}
+
+/* NULL if no loop of the side reads it. A uniform that moves into a block is still the same one. */
+const ScLoopInput *sc_side_input(const ScSide *side, const char *name);
+
 /* Gives both models the new side's assumptions, or the base's; each fills the other's gaps. Where a count has become a
  * constant, the base's loop gets that constant. */
 void sc_sides_assume(const ScSides *sides, bool as_base);
