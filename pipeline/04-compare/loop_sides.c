@@ -349,22 +349,51 @@ static void aim_loop(const ScSides *sides, guint index, double trips, int free_i
         sc_trip_model_aim(sides->after.model, (guint)partner, trips);
         share_values(&sides->after, (guint)partner, before, values);
     }
+    /* A loop that is switched off leaves its inputs to the others. */
+    if (limit == 0)
+        return;
     if (free_input != SC_UNKNOWN)
         hold_other_inputs(before, index, fmin(trips, limit), free_input);
     sc_trip_model_aim(before->model, index, fmin(trips, limit));
     share_values(before, index, &sides->after, values);
 }
 
+typedef struct {
+    guint loop;
+    bool is_open;
+    double limit; /* the higher of its own and its partner's */
+} Reach;
+
+static int compare_reaches(const void *left, const void *right)
+{
+    const Reach *a = left, *b = right;
+    return a->is_open || b->is_open ? SC_ORDER(b->is_open, a->is_open) : SC_ORDER(b->limit, a->limit);
+}
+
+/* The base's loops, the furthest-reaching first: one with a low limit would leave too small a value for the others. */
+static GArray *order_by_reach(const ScSides *sides)
+{
+    g_autofree ScTrips *then = sc_trip_model_count(sides->before.model);
+    g_autofree ScTrips *now = sc_trip_model_count(sides->after.model);
+    GArray *reaches = g_array_new(FALSE, FALSE, sizeof(Reach));
+    for (guint i = 0; i < sides->before.result->loops->len; i++) {
+        const int partner = sides->before.partners[i];
+        const Reach reach = {i, isinf(then[i].trips),
+                             fmax(then[i].trips, partner == SC_UNKNOWN ? 0 : now[partner].trips)};
+        g_array_append_val(reaches, reach);
+    }
+    g_array_sort(reaches, compare_reaches);
+    return reaches;
+}
+
 char *sc_sides_aim(const ScSides *sides, double trips, int free_input)
 {
     g_autoptr(GPtrArray) values = sc_texts_new();
-    g_autofree ScTrips *then = sc_trip_model_count(sides->before.model);
-    /* A loop with a low limit would leave too small a value for one without. */
-    for (int has_limit = 0; has_limit < 2; has_limit++) {
-        for (guint i = 0; i < sides->before.result->loops->len; i++) {
-            if ((isfinite(then[i].trips) != 0) == has_limit && takes_values(&sides->before, i))
-                aim_loop(sides, i, trips, free_input, values);
-        }
+    g_autoptr(GArray) reaches = order_by_reach(sides);
+    for (guint i = 0; i < reaches->len; i++) {
+        const guint loop = g_array_index(reaches, Reach, i).loop;
+        if (takes_values(&sides->before, loop))
+            aim_loop(sides, loop, trips, free_input, values);
     }
     for (guint i = 0; i < sides->after.result->loops->len; i++) {
         if (has_unset_input(&sides->after, i) && isinf(sc_trip_model_trips(sides->after.model, i))) {

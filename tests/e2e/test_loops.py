@@ -69,6 +69,7 @@ ROWS = {
     "dearer_body": Row(loop("n"), loop("n", TWO_TAPS), "regressed", "at n = 64"),
     "dearer_outside": Row(loop("n", TWO_TAPS * 2), OUTSIDE + loop("n - 1", TWO_TAPS * 2) + OUTSIDE.replace("uv", "s"), "regressed", "at n = 4"),
     "limit_raised": Row(limited(8), limited(32), "regressed"),
+    "second_limit_raised": Row(loop("min(n, 8)") + loop("min(n, 20)"), loop("min(n, 8)") + loop("min(n, 60)"), "regressed", "from 14.00 to 34.00"),
     "limit_raised_but_assumed": Row(assume("n = 4") + limited(100), assume("n = 4") + limited(200), "unchanged"),
     "limit_removed": Row(loop("min(n, 8)"), loop("n"), "regressed"),
     "limit_added": Row(loop("n"), loop("min(n, 8)"), "improved"),
