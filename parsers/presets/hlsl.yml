@@ -2,8 +2,8 @@
 extensions: [.hlsl, .fx, .vert, .frag, .comp, .geom, .tesc, .tese, .mesh, .task, .rgen, .rint, .rahit, .rchit, .rmiss,
              .rcall, .vs, .fs, .gs, .vsh, .fsh]
 sign:
-  find: '\b(cbuffer|numthreads|SamplerState)\b|:\s*SV_|\[\[vk::|\[shader\('
-  unless: '^[ \t]*#[ \t]*version\b'
+  find: '\b(cbuffer|SamplerState)\s+\w|\[\s*numthreads\b|:\s*SV_|\[\[vk::|\[shader\('
+  unless: '^[ \t]*#[ \t]*version\b|\bgl_(Position|FragColor|FragData)\b'
 advice: "this is HLSL; set `preset: hlsl` or `preset: dxc`, or pass --preset hlsl"
 
 settings: {api: vulkan}

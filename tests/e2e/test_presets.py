@@ -295,6 +295,10 @@ class Engines(Case):
         self.write("shadercost.yml", "shaders: [{preset: hsls}]\n")
         self.assertIn('shadercost.yml:1:20: unknown preset "hsls"', self.sc("run", status=2).stderr)
 
+    def test_glsl_may_use_hlsls_words_as_names(self) -> None:
+        self.write("a.frag", "uniform lowp vec4 cbuffer, SV_Target; void main() { gl_FragColor = cbuffer.x > 0.0 ? cbuffer : SV_Target; }\n")
+        self.assertEqual([r["status"] for r in self.sweep()["results"]], ["ok"])
+
     def test_init_writes_the_presets(self) -> None:
         self.write_hlsl()
         self.write_bgfx()
