@@ -115,6 +115,22 @@ static char *disarm_includes(const char *text)
     return has_include ? g_steal_pointer(&joined) : NULL;
 }
 
+/* glslang's preprocessor writes a string out with its escapes undone, and its parser then refuses that. A string costs
+ * nothing, so they become question marks. NULL if the text can have no string. */
+static char *without_escapes(const char *text)
+{
+    if (!strstr(text, "debugPrintf"))
+        return NULL;
+    char *plain = g_strdup(text);
+    bool is_in_string = false;
+    for (char *at = plain; *at; at++) {
+        if (is_in_string && at[0] == '\\' && at[1] && !strchr("\r\n", at[1]))
+            sc_glsl_overwrite(at, strchr("\\\"", at[1]) ? "??" : "?");
+        is_in_string = *at != '\n' && is_in_string != (*at == '"');
+    }
+    return plain;
+}
+
 typedef struct {
     const ScSource *source;
     const char *text;
@@ -193,8 +209,10 @@ bool sc_compile_glsl(const ScSource *source, ScFrontEndOutput *compiled, ScResul
 {
     if (is_too_old(source, outcome))
         return false;
-    g_autofree char *disarmed = disarm_includes(sc_source_text(source));
-    Attempt attempt = {.source = source, .text = disarmed ? disarmed : sc_source_text(source), .compiled = compiled};
+    g_autofree char *plain = without_escapes(sc_source_text(source));
+    const char *text = plain ? plain : sc_source_text(source);
+    g_autofree char *disarmed = disarm_includes(text);
+    Attempt attempt = {.source = source, .text = disarmed ? disarmed : text, .compiled = compiled};
     const ScDialect dialect = {.api = source->api == SC_API_VULKAN ? SC_API_VULKAN : SC_API_OPENGLES, .version = 100};
     g_autoptr(GString) log = g_string_new("");
     const ScDialect quick = {dialect.api, dialect.version, .in_one_pass = true};

@@ -104,6 +104,11 @@ TEST(other_stages_and_vulkan)
          "#version 310 es\n#ifndef VULKAN\n#error wrong\n#endif\nvoid main() { gl_Position = vec4(gl_VertexIndex); }",
          "ok"},
         {"no locations", "#version 450\nin vec4 p; void main() { gl_Position = p; }", "ok; the locations and bindings"},
+        {"escapes in a string",
+         "#version 450\n" REQUIRES(
+             "EXT_debug_printf") "void main() { debugPrintfEXT(\"a\\t\\\"%d\\\" \\\\\", 1); /* \"\\*/\n"
+                                 "debugPrintfEXT(\"\\n\"); gl_Position = vec4(0); }",
+         "ok"},
         {"loose uniform", "#version 450\nuniform vec4 p; void main() { gl_Position = p; }",
          "error; the shader did not compile; 2: "},
         {"buffer reference",

@@ -33,9 +33,9 @@ TEST(both_graphs_cost_the_same)
         {"a define from outside", SC_STAGE_FRAGMENT, SC_API_OPENGLES, "ok",
          ES3 "in vec4 v; out vec4 o; void main() { o = v; for (int i = 0; i < TAPS; i++) o = sin(o); }"},
         {"blocks of the default layout, one behind a macro", SC_STAGE_COMPUTE, SC_API_OPENGLES, "ok",
-         ES3 "#define JOIN(a, b) a##b\nlayout(local_size_x = 8) in; uniform U { float k; vec3 far; };\n"
-             "JOIN(buf, fer) B { float a, b, c, d; vec4 e[]; };\n"
-             "void main() { e[gl_LocalInvocationIndex] = vec4(a, b, c, d) * k + far.xyzz; }"},
+         "#version 430\n#define JOIN(a, b) a##b\nlayout(local_size_x = 8) in; uniform U { float k; vec3 far; };\n"
+         "JOIN(buf, fer) B { float a, b, c, d; vec4 e[]; };\n"
+         "void main() { e[gl_LocalInvocationIndex] = vec4(a, b, c, d) * k + far.xyzz; }"},
         {"a test of an extension that glslang lacks", SC_STAGE_FRAGMENT, SC_API_OPENGLES, "ok",
          ES3 "in vec4 v; out vec4 o; void main() { o = v;\n#ifdef GL_EXT_draw_buffers\no = sin(o);\n#endif\n}"},
         {"framebuffer fetch", SC_STAGE_FRAGMENT, SC_API_OPENGLES, "ok",
