@@ -1,8 +1,8 @@
 #include "shadercost/draft.h"
 
-const char *const sc_obstacle_words[] = {"none",       "differs",  "includer",  "link",    "unanalysed",
-                                         "adds_up",    "unproved", "off_bound", "assumed", "unwritable",
-                                         "costs_more", "breaks",   NULL};
+const char *const sc_obstacle_words[] = {"none",       "differs",  "includer",        "link",    "unanalysed",
+                                         "adds_up",    "unproved", "off_bound",       "assumed", "unwritable",
+                                         "costs_more", "breaks",   "compiler_failed", NULL};
 
 // clang-format off
 SC_DEFINE_RECORD(ScFileEdit,
@@ -82,6 +82,7 @@ const char *sc_obstacle_text(ScObstacle obstacle, const char *detail)
         [SC_OBSTACLE_UNWRITABLE] = "the code cannot be edited",
         [SC_OBSTACLE_COSTS_MORE] = "the rewrite costs more on some core or in some permutation",
         [SC_OBSTACLE_BREAKS] = "the rewritten shader did not compile",
+        [SC_OBSTACLE_COMPILER_FAILED] = "the compiler crashed or timed out on the rewritten shader",
     };
     return detail ? detail : texts[obstacle];
 }

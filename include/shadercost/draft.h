@@ -19,6 +19,7 @@ typedef enum {
     SC_OBSTACLE_UNWRITABLE,
     SC_OBSTACLE_COSTS_MORE,
     SC_OBSTACLE_BREAKS,
+    SC_OBSTACLE_COMPILER_FAILED,
 } ScObstacle;
 extern const char *const sc_obstacle_words[];
 

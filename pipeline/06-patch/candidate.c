@@ -252,7 +252,7 @@ bool sc_candidate_passes(ScPatchCandidate *candidate, const ScSweep *sweep)
         sc_trial_assess(trial, compiled, first->observation, sweep, &outcome);
         /* What a vertex shader spends on storing less is the price of the fragment shader's gain. */
         if (sc_candidate_lowers(candidate) && compiled->input->source->stage != SC_STAGE_FRAGMENT &&
-            outcome.obstacle != SC_OBSTACLE_BREAKS)
+            outcome.obstacle < SC_OBSTACLE_BREAKS)
             continue;
         sc_blocker_merge(&candidate->blocker, (ScBlocker){outcome.obstacle, NULL});
         gains |= outcome.gains;

@@ -24,6 +24,10 @@ static void measure(const ScSweep *sweep, const ScProposal *proposal, const ScOu
     const bool is_correctness = proposal->rule->rule->correctness == SC_FLAG_YES;
     const ScOutcome outcome = tried ? *tried : (ScOutcome){0};
     const bool is_ruled_out = draft->gains_nothing;
+    const bool has_failed = outcome.obstacle == SC_OBSTACLE_COMPILER_FAILED;
+    if (has_failed)
+        sc_notice(sweep->results->notes, "%s: the compiler crashed or timed out on a rewrite, whose saving is unknown",
+                  proposal->compiled->input->shader);
     if (tried)
         add_savings(proposal, tried);
     finding->is_estimate = tried && proposal->is_estimated;
@@ -33,7 +37,7 @@ static void measure(const ScSweep *sweep, const ScProposal *proposal, const ScOu
         sc_obstacle_merge(&patch->obstacle, &patch->detail, outcome.obstacle, NULL);
     draft->gains_nothing |= !is_correctness && outcome.is_measured && !outcome.is_hidden && !outcome.gains;
     /* Advice with an `assume` line is only worth giving if that line would unlock a patch. */
-    draft->gains_nothing |= proposal->observation->is_advice && proposal->observation->assume &&
+    draft->gains_nothing |= proposal->observation->is_advice && proposal->observation->assume && !has_failed &&
                             (!outcome.pays || outcome.obstacle != SC_OBSTACLE_NONE);
     draft->is_on_bound = is_correctness || (draft->is_on_bound && finding->savings->len == 0);
     if (draft->gains_nothing && outcome.is_assumed) {

@@ -157,12 +157,13 @@ void sc_trial_assess(const ScJob *trial, const ScCompiled *compiled, const ScObs
             !g_ptr_array_find_with_equal_func(trial->cores, before->core, g_str_equal, &index))
             continue;
         const ScResult *after = trial->results->pdata[index];
-        if (!after) {
+        if (!after || after->status == SC_STATUS_FAILED) {
             outcome->is_hidden = outcome->pays = true;
+            outcome->obstacle = after ? SC_OBSTACLE_COMPILER_FAILED : outcome->obstacle;
             continue;
         }
         if (after->status != SC_STATUS_OK) {
-            outcome->obstacle = SC_OBSTACLE_BREAKS;
+            outcome->obstacle = MAX(outcome->obstacle, SC_OBSTACLE_BREAKS);
             continue;
         }
         const bool shows = can_show_gain(before, after, observation);

@@ -155,7 +155,7 @@ static bool has_failure(const ScJob *job)
     return false;
 }
 
-/* Puts the estimates in malioc's terms. A rewrite that does not compile stays as it is. */
+/* Puts the estimates in malioc's terms. A rewrite that does not compile, or fails, stays as it is. */
 static void scale_estimates(const ScTrial *trial)
 {
     guint index = 0;
@@ -164,7 +164,8 @@ static void scale_estimates(const ScTrial *trial)
             continue;
         const ScResult *before = trial->unedited->results->pdata[index];
         g_autoptr(ScResult) after = trial->edited->results->pdata[index];
-        const bool breaks = before->status == SC_STATUS_OK && after->status == SC_STATUS_ERROR;
+        const bool breaks =
+            after->status == SC_STATUS_FAILED || (before->status == SC_STATUS_OK && after->status == SC_STATUS_ERROR);
         trial->edited->results->pdata[index++] =
             breaks ? sc_ref(after) : sc_result_changed_like(reported, before, after);
     }

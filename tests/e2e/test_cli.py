@@ -130,6 +130,9 @@ class Cli(Case):
             while not (workers := Path(f"/proc/{child.pid}/task/{child.pid}/children").read_text().split()):
                 self.assertIsNone(child.poll())
                 time.sleep(0.02)
+            # Only the endless shader takes three seconds, whichever is compiled first.
+            while int(Path(f"/proc/{workers[0]}/stat").read_text().split()[13]) < 3 * os.sysconf("SC_CLK_TCK"):
+                time.sleep(0.1)
             os.kill(int(workers[0]), signal.SIGKILL)
             crashed, fine = json.load(child.stdout)["results"]
         self.assertEqual((child.returncode, crashed["status"], fine["status"]), (2, "failed", "ok"))

@@ -98,6 +98,16 @@ class Ration(RepositoryCase):
             found = hoists(self.results("run", "--fail-on", "warning", status=status))
             self.assertEqual([finding.get("is_estimate") for finding in found], [None] * status)
 
+    def test_a_crash_on_a_rewrite_is_told_and_keeps_the_finding(self) -> None:
+        self.write("glows/9.frag", glow(9, before=30) + "// stand-in: if=+=_texture do=crash\n")
+        results = self.results("run", "glows/9.frag")
+        (finding,) = hoists(results)
+        self.assertEqual(finding["no_patch"], "the compiler crashed or timed out on the rewritten shader")
+        self.assertIn("glows/9.frag: the compiler crashed or timed out on a rewrite, whose saving is unknown", results["notes"])
+        done = self.sc("fix", status=2)
+        self.assertEqual(done.stdout.count("diff --git"), SHADERS - 1)
+        self.assertIn("some rewrites may be missing", done.stderr)
+
     def test_check_and_fix_measure_everything(self) -> None:
         self.git("add", "shadercost.yml", "rules.yml")
         self.git("commit", "-m", "Base")

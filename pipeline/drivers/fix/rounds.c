@@ -362,5 +362,9 @@ ScFix *sc_fix_run(const ScConfig *config, ScTree *tree, const ScRuleSet *rules, 
     Fixer fixer = {request, fix, shaders, tried, moved, NULL};
     const bool finished = run_rounds(&fixer, error);
     sc_unref(fixer.first);
+    if (finished && sc_engine_failures(engine) > 0) {
+        sc_note("the compiler crashed or timed out, so some rewrites may be missing");
+        fix->status = SC_EXIT_TOOL_FAILED;
+    }
     return finished ? g_steal_pointer(&fix) : NULL;
 }
