@@ -1,7 +1,9 @@
 /* The reverse of counting: values for a loop's inputs that make it run a given number of times. */
 #include "shadercost/trips.h"
 
-enum { MAX_DOUBLINGS = 24, MAX_HALVINGS = 24, MAX_INPUTS_TRIED = 6, PLAUSIBLE_TRIPS = 16 };
+enum { MAX_DOUBLINGS = 24, MAX_HALVINGS = 24, MAX_INPUTS_TRIED = 6, PLAUSIBLE_TRIPS = 16, MAX_WORK = 2000000 };
+
+#define FLOAT_STEP 0.001
 
 /* One input, or all of them, takes the value that is tried. The others are held. NAN leaves them unset. */
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
     double wanted;
     Setting best;
     double best_trips;
+    double work_limit; /* past which a count that is not the wanted one will do */
 } Search;
 
 static void apply(const Search *search, Setting setting)
@@ -44,9 +47,10 @@ static double try_setting(Search *search, Setting setting)
     return trips;
 }
 
-static bool is_found(const Search *search)
+static bool is_over(const Search *search)
 {
-    return search->best_trips == search->wanted;
+    return search->best_trips == search->wanted ||
+           (isfinite(search->best_trips) && sc_trip_model_work(search->model) > search->work_limit);
 }
 
 static bool takes_integers(const Search *search, Setting setting)
@@ -62,7 +66,7 @@ static bool takes_integers(const Search *search, Setting setting)
 static void bisect(Search *search, Setting setting, double too_few, double too_many)
 {
     const double least_gap = takes_integers(search, setting) ? 1 : 0;
-    for (int i = 0; i < MAX_HALVINGS && fabs(too_many - too_few) > least_gap && !is_found(search); i++) {
+    for (int i = 0; i < MAX_HALVINGS && fabs(too_many - too_few) > least_gap && !is_over(search); i++) {
         setting.value = (too_few + too_many) / 2;
         *(try_setting(search, setting) < search->wanted ? &too_few : &too_many) = setting.value;
     }
@@ -72,7 +76,7 @@ static void bisect(Search *search, Setting setting, double too_few, double too_m
 static void climb(Search *search, Setting setting, double ratio)
 {
     const bool started_low = try_setting(search, setting) < search->wanted;
-    for (int i = 0; i < MAX_DOUBLINGS && !is_found(search); i++) {
+    for (int i = 0; i < MAX_DOUBLINGS && !is_over(search); i++) {
         const double last = setting.value;
         setting.value = ratio < 1 && takes_integers(search, setting) ? 0 : last * ratio;
         if ((try_setting(search, setting) < search->wanted) != started_low) {
@@ -87,10 +91,51 @@ static void climb(Search *search, Setting setting, double ratio)
 /* A loop that needs `mode == 3` runs at none of the values that are tried, but it may if `mode` stays unset. */
 static void try_leaving_unset(Search *search)
 {
-    for (guint i = 0; search->inputs->len > 1 && i < MIN(search->inputs->len, MAX_INPUTS_TRIED) && !is_found(search);
+    for (guint i = 0; search->inputs->len > 1 && i < MIN(search->inputs->len, MAX_INPUTS_TRIED) && !is_over(search);
          i++)
         climb(search, (Setting){search->inputs->pdata[i], 1, NAN}, 2);
     try_setting(search, (Setting){NULL, NAN, NAN});
+}
+
+static void add_value(GArray *values, double value)
+{
+    for (guint i = 0; i < values->len; i++) {
+        if (g_array_index(values, double, i) == value)
+            return;
+    }
+    g_array_append_val(values, value);
+}
+
+/* Nothing says that an input can be negative but a threshold that is. A fraction is there to part the values on its two
+ * sides, as 0.5 does for a flag. */
+void sc_trip_model_add_switch_values(const ScTripModel *model, guint loop, const char *input, GArray *values)
+{
+    g_autoptr(GArray) thresholds = g_array_new(FALSE, FALSE, sizeof(double));
+    sc_trip_model_find_thresholds(model, loop, input, thresholds);
+    for (guint i = 0; i < thresholds->len; i++) {
+        const double threshold = g_array_index(thresholds, double, i), fraction = threshold - floor(threshold);
+        const double step = fraction == 0 ? 1 : fraction == 0.5 ? 0.5 : FLOAT_STEP;
+        if (fraction == 0)
+            add_value(values, threshold);
+        add_value(values, threshold + step);
+        if (threshold != 0)
+            add_value(values, threshold - step);
+    }
+}
+
+/* Gives a switch one of its own values, if the count stays as it is. */
+static void settle_switch(const Search *search, const char *input)
+{
+    const ScInterval found = sc_trip_model_get(search->model, input);
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    sc_trip_model_add_switch_values(search->model, search->loop, input, values);
+    for (guint i = 0; i < values->len; i++) {
+        const double value = g_array_index(values, double, i);
+        sc_trip_model_set(search->model, input, (ScInterval){value, value});
+        if (sc_trip_model_trips(search->model, search->loop) == search->best_trips)
+            return;
+    }
+    sc_trip_model_set(search->model, input, found);
 }
 
 ScLoopInput *sc_loop_input_new(const char *name, ScInterval value)
@@ -112,24 +157,29 @@ double sc_trip_model_aim(ScTripModel *model, guint loop, double trips)
     if (inputs->len == 0)
         return sc_trip_model_trips(model, loop);
 
-    Search search = {model, loop, inputs, trips, .best_trips = INFINITY};
+    Search search = {
+        model, loop, inputs, trips, .best_trips = INFINITY, .work_limit = sc_trip_model_work(model) + MAX_WORK};
     const guint choices = inputs->len == 1 ? 1 : MIN(inputs->len, MAX_INPUTS_TRIED) + 1;
     static const Setting starts[] = {{NULL, 1, 1}, {NULL, 1, 0}, {NULL, -1, 1}};
     for (const Setting *start = starts; start < starts + G_N_ELEMENTS(starts); start++) {
-        for (guint i = 0; i < choices && !is_found(&search); i++) {
+        for (guint i = 0; i < choices && !is_over(&search); i++) {
             const Setting setting = {i + 1 < choices ? inputs->pdata[i] : NULL, start->value, start->held};
             climb(&search, setting, 2);
             climb(&search, setting, 0.5);
             /* A remainder rises and falls between the powers of two. */
-            if (!is_found(&search) && start->value > 0)
+            if (!is_over(&search) && start->value > 0)
                 try_setting(&search, (Setting){setting.moved, trips, setting.held});
         }
     }
     if (search.best_trips < trips)
         try_leaving_unset(&search);
     apply(&search, search.best);
-    for (guint i = 0; i < inputs->len && isinf(search.best_trips); i++)
-        sc_trip_model_set(model, ((const ScLoopInput *)inputs->pdata[i])->name, SC_ANY_NUMBER);
+    SC_EACH (const ScLoopInput, input, inputs) {
+        if (isinf(search.best_trips))
+            sc_trip_model_set(model, input->name, SC_ANY_NUMBER);
+        else
+            settle_switch(&search, input->name);
+    }
     return search.best_trips;
 }
 

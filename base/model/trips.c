@@ -49,7 +49,9 @@ struct ScTripModel {
     GHashTable *slots; /* name -> its index in `values` */
     GArray *values;    /* ScInterval */
     int binding_loop;
-    long tests_left;
+    long tests_left; /* in this count */
+    double work;     /* tests, in all counts */
+    int focus;       /* the one loop that is being counted, or SC_UNKNOWN for all */
 };
 
 static ScInterval *value_at(const ScTripModel *model, int slot)
@@ -179,6 +181,11 @@ const GPtrArray *sc_trip_model_loops(const ScTripModel *model)
     return model->records;
 }
 
+double sc_trip_model_work(const ScTripModel *model)
+{
+    return model->work;
+}
+
 void sc_trip_model_set(ScTripModel *model, const char *input, ScInterval value)
 {
     if (find_slot(model, input) != SC_UNKNOWN)
@@ -280,6 +287,7 @@ static ScInterval goes_on(ScTripModel *model, const Loop *loop, double done)
 {
     const ScInterval holds = {1, 1};
     model->tests_left--;
+    model->work++;
     *value_at(model, loop->trip_slot) = (ScInterval){done - 1, done - 1};
     const ScInterval repeats = done > 0 ? evaluate(model, loop->repeats_while, holds) : holds;
     enter_trip(model, loop, done);
@@ -325,10 +333,20 @@ static double run_formulas(ScTripModel *model, const Loop *loop, bool *is_exact)
 
 static void count_loop(ScTripModel *model, int index, double entries, Sum *sums);
 
+static bool leads_to_focus(const ScTripModel *model, int loop)
+{
+    int at = model->focus;
+    while (at > loop)
+        at = model->loops[at].parent;
+    return model->focus == SC_UNKNOWN || at == loop;
+}
+
 static void count_inner_loops(ScTripModel *model, const Loop *loop, double entries, Sum *sums)
 {
-    for (int child = loop->first_child; child != SC_UNKNOWN; child = model->loops[child].next_sibling)
-        count_loop(model, child, entries, sums);
+    for (int child = loop->first_child; child != SC_UNKNOWN; child = model->loops[child].next_sibling) {
+        if (leads_to_focus(model, child))
+            count_loop(model, child, entries, sums);
+    }
 }
 
 static void count_loop(ScTripModel *model, int index, double entries, Sum *sums)
@@ -342,6 +360,8 @@ static void count_loop(ScTripModel *model, int index, double entries, Sum *sums)
     sums[index].iterations += iterations;
     sums[index].is_unbounded |= isinf(trips);
     sums[index].is_inexact |= !is_exact;
+    if (index == model->focus)
+        return;
     if (loop->is_read_inside && trips >= 1 && trips <= (loop->counter_count > 0 ? MAX_STEPPED_TRIPS : MAX_TRIPS) &&
         model->tests_left > 0) {
         /* Of many trips, evenly spaced ones stand for their neighbours. */
@@ -371,6 +391,7 @@ ScTrips *sc_trip_model_count(ScTripModel *model)
     g_autofree Sum *sums = g_new0(Sum, count + 1);
     ScTrips *trips = g_new0(ScTrips, count + 1);
     model->tests_left = MAX_TESTS;
+    model->focus = SC_UNKNOWN;
     for (guint i = 0; i < count; i++) {
         if (model->loops[i].parent == SC_UNKNOWN)
             count_loop(model, (int)i, 1, sums);
@@ -387,6 +408,7 @@ double sc_trip_model_trips(ScTripModel *model, guint loop)
     while (model->loops[outermost].parent != SC_UNKNOWN)
         outermost = model->loops[outermost].parent;
     model->tests_left = MAX_TESTS;
+    model->focus = (int)loop;
     count_loop(model, outermost, 1, sums);
     return trips_of(&sums[loop]).trips;
 }

@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTripModel, sc_trip_model_free)
 
 const GPtrArray *sc_trip_model_loops(const ScTripModel *model);
 
+/* How many of its loops' tests it has worked out so far. */
+double sc_trip_model_work(const ScTripModel *model);
+
 /* An input that is SC_ANY_NUMBER is unset. A name that no loop has is passed over. */
 void sc_trip_model_set(ScTripModel *model, const char *input, ScInterval value);
 ScInterval sc_trip_model_get(const ScTripModel *model, const char *input);
@@ -46,6 +49,9 @@ double sc_trip_model_aim(ScTripModel *model, guint loop, double trips);
 
 /* Appends, as doubles, the constants that the loop's formulas compare the input with, as in `floor(mode) == 3`. */
 void sc_trip_model_find_thresholds(const ScTripModel *model, guint loop, const char *input, GArray *thresholds);
+
+/* Adds those, and their neighbours, to the doubles in `values` that lack them. */
+void sc_trip_model_add_switch_values(const ScTripModel *model, guint loop, const char *input, GArray *values);
 
 ScLoopInput *sc_loop_input_new(const char *name, ScInterval value);
 

@@ -100,9 +100,13 @@ static ScSum masked(const Operation *operation, ScSum a, ScSum mask)
 {
     if (mask.count > 0 || mask.constant < 0)
         return sc_formula_term(operation->formulas, operation->part, NULL);
-    const double size = mask.constant + 1;
-    return exp2(round(log2(size))) == size ? remainder_of(operation, a, sc_sum_constant(size), true)
-                                           : within(operation, 0, mask.constant);
+    /* A run of bits is a remainder, shifted. */
+    const uint64_t bits = (uint64_t)fmin(mask.constant, G_MAXUINT32), lowest = bits & (~bits + 1);
+    if (bits == 0 || mask.constant > G_MAXUINT32 || (bits & (bits + lowest)) != 0)
+        return within(operation, 0, mask.constant);
+    const ScSum shifted = lowest > 1 ? whole_quotient(operation, "floor", a, sc_sum_constant((double)lowest)) : a;
+    const ScSum field = remainder_of(operation, shifted, sc_sum_constant(mask.constant / (double)lowest + 1), true);
+    return scaled(&field, (double)lowest);
 }
 
 static ScSum dot_product(const Operation *operation)

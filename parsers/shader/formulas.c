@@ -293,14 +293,66 @@ static const char *condition_of(ScFormulas *formulas, const ScValue *phi, bool w
                           : SC_FORMULA_MAYBE;
 }
 
+/* Whether an earlier exit of the construct can take a thread past `exit`, which is in its `block`. */
+static bool can_be_passed(const ScValue *exit, const ScBlock *block)
+{
+    for (int i = 0; i < block->owner->exit_count; i++) {
+        if (block->owner->exits[i]->id < exit->id && is_in_arm(block->owner->exits[i], block))
+            return true;
+    }
+    return false;
+}
+
+/* That a thread leaves the construct by this exit, if by none before it: as for a `case`, or an early `return`. */
+static const char *condition_of_exit(ScFormulas *formulas, const ScValue *exit)
+{
+    const char *condition = "true";
+    for (const ScBlock *block = exit->block; block->owner; block = block->owner->block) {
+        const ScValue *construct = block->owner;
+        if (construct->op == SC_OP_IF)
+            condition = sc_formula_both(
+                formulas,
+                sc_formula_of_truth(formulas, (ScPart){.value = construct->args[0]}, block == construct->body),
+                condition);
+        if (construct == exit->target)
+            break;
+        if (construct->op == SC_OP_LOOP || can_be_passed(exit, block))
+            condition = sc_formula_both(formulas, SC_FORMULA_MAYBE, condition);
+    }
+    return condition;
+}
+
 static ScSum of_phi(ScFormulas *formulas, ScPart part)
 {
     const ScValue *phi = part.value;
     ScSum sum = sc_formula_of_number(formulas, argument(part, phi->arg_count - 1));
     for (int i = phi->arg_count - 1; i-- > 0 && sc_sum_is_known(&sum);)
-        sum = sc_formula_choice(formulas, part, condition_of(formulas, phi, true),
+        sum = sc_formula_choice(formulas, part, condition_of_exit(formulas, phi->target->exits[i]),
                                 sc_formula_of_number(formulas, argument(part, i)), sum);
     return sc_sum_is_known(&sum) ? sum : sc_formula_term(formulas, part, NULL);
+}
+
+static ScSum of_row(ScFormulas *formulas, ScPart part, int row)
+{
+    part.indices[part.depth++] = row;
+    return sc_formula_of_number(formulas, argument(part, 0));
+}
+
+static ScSum of_table(ScFormulas *formulas, ScPart part)
+{
+    const int rows = part.value->args[0]->type->length;
+    if (rows < 1 || part.depth == SC_MAX_ACCESS_DEPTH || !sc_loop_is_invariant(formulas->loop, part.value->args[1]))
+        return sc_formula_term(formulas, part, NULL);
+    const ScSum index = sc_formula_of_number(formulas, (ScPart){.value = part.value->args[1]});
+    ScSum sum = of_row(formulas, part, rows - 1);
+    for (int row = rows - 1; row-- > 0 && sc_sum_is_known(&sum);) {
+        const ScSum beyond = sc_sum_add(sc_sum_constant(-row), 1, &index);
+        const char *is_row = index.count > 0 && sc_sum_is_known(&index)
+                                 ? sc_sum_comparison(&beyond, "<=", formulas->strings)
+                                 : SC_FORMULA_MAYBE;
+        sum = sc_formula_choice(formulas, part, is_row, of_row(formulas, part, row), sum);
+    }
+    return sum;
 }
 
 static const ScType *type_of(ScPart part)
@@ -336,6 +388,8 @@ ScSum sc_formula_of_number(ScFormulas *formulas, ScPart part)
         return sc_sum_constant(as_written(value->constant[component]));
     if (value->op == SC_OP_LOOP_PHI)
         return of_loop_variable(formulas, part);
+    if (sc_value_reads_table(value))
+        return of_table(formulas, part);
     if (value->op == SC_OP_PHI && value->target->op != SC_OP_LOOP && value->arg_count > 0)
         return of_phi(formulas, part);
     if (type_of(part)->base == SC_BASE_BOOL && sc_op_class(value->op) == SC_CLASS_MATH)
@@ -366,7 +420,7 @@ const char *sc_formula_of_truth(ScFormulas *formulas, ScPart part, bool wanted)
         return SC_FORMULA_MAYBE;
     if (part.value->op == SC_OP_PHI && is_choice(part.value))
         return truth_of_choice(formulas, part, wanted);
-    if (!is_leaf(part.value) && part.value->op != SC_OP_PHI)
+    if (!is_leaf(part.value) && part.value->op != SC_OP_PHI && !sc_value_reads_table(part.value))
         return sc_formula_of_logic(formulas, part, wanted);
     const ScSum number = sc_formula_of_number(formulas, part);
     if (number.count == 0)

@@ -17,6 +17,9 @@ typedef struct {
 /* Follows assignments, swizzles and the like to the value that computes the part. */
 ScPart sc_part_origin(ScPart part);
 
+/* Whether it picks one of some values that are written out, by an index that is no constant. */
+bool sc_value_reads_table(const ScValue *value);
+
 typedef struct {
     const ScSource *source;
     const uint64_t *fingerprints;

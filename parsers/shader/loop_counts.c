@@ -77,13 +77,22 @@ static void add_tests(const Counting *counting, const ScLoop *loop, ScLoopCount 
     count->fingerprint = g_strdup_printf("%016" G_GINT64_MODIFIER "x", counting->endings[loop->id]);
     g_autoptr(GPtrArray) tests = sc_loop_tests(loop);
     g_ptr_array_set_size(tests, (int)MIN(tests->len, MAX_TESTS));
-    SC_EACH (const ScValue, test, tests) {
-        const char *formula = sc_formula_of_test(counting->formulas, test->args[0], !sc_arm_leaves(test->body, loop));
-        if (!reads_own_counter(formula, loop))
+    const char *formulas[MAX_TESTS];
+    bool is_counted = loop->trip_count != SC_UNKNOWN;
+    for (guint i = 0; i < tests->len; i++) {
+        const ScValue *test = tests->pdata[i];
+        formulas[i] = sc_formula_of_test(counting->formulas, test->args[0], !sc_arm_leaves(test->body, loop));
+        is_counted |= reads_own_counter(formulas[i], loop);
+    }
+    for (guint i = 0; i < tests->len; i++) {
+        const ScValue *test = tests->pdata[i];
+        /* A test of inputs alone can switch a counted loop off. It gives no other loop a count. */
+        const bool is_switch = is_counted && !strstr(formulas[i], SC_FORMULA_DATA);
+        if (!is_switch && !reads_own_counter(formulas[i], loop))
             continue;
         unexplained--;
-        if (test != loop->test || !g_str_equal(formula, count->runs_while))
-            add_test(comes_after_work(counting, test, loop) ? &count->repeats_while : &count->runs_while, formula);
+        if (test != loop->test || !g_str_equal(formulas[i], count->runs_while))
+            add_test(comes_after_work(counting, test, loop) ? &count->repeats_while : &count->runs_while, formulas[i]);
     }
     if (unexplained > 0)
         add_test(&count->repeats_while, SC_FORMULA_MAYBE);

@@ -29,6 +29,13 @@ static bool has_one_argument(const ScValue *phi)
     return phi->arg_count > 0 && phi->target->op != SC_OP_LOOP;
 }
 
+bool sc_value_reads_table(const ScValue *value)
+{
+    const ScValue *table = value->op == SC_OP_EXTRACT ? sc_value_origin(value->args[0]) : NULL;
+    return table && (table->op == SC_OP_CONSTANT || table->op == SC_OP_CONSTRUCT) &&
+           constant_index(value->args[1]) == SC_UNKNOWN;
+}
+
 static bool step_back(ScPart *part)
 {
     const ScValue *value = part->value;
@@ -36,7 +43,7 @@ static bool step_back(ScPart *part)
     const bool has_index = index >= 0 && index < value->type->length;
     if (value->op == SC_OP_ASSIGN || (value->op == SC_OP_PHI && has_one_argument(value))) {
         part->value = value->args[0];
-    } else if (value->op == SC_OP_EXTRACT && part->depth < SC_MAX_ACCESS_DEPTH) {
+    } else if (value->op == SC_OP_EXTRACT && part->depth < SC_MAX_ACCESS_DEPTH && !sc_value_reads_table(value)) {
         part->indices[part->depth++] = constant_index(value->args[1]);
         part->value = value->args[0];
     } else if (value->op == SC_OP_INSERT && has_index && constant_index(value->args[1]) != SC_UNKNOWN) {

@@ -2,7 +2,7 @@
 
 #include "pipeline/04-compare/loop_switches.h"
 
-enum { MAX_BLAMED_LOOPS = 3, MAX_FREE_INPUTS = 3 };
+enum { MAX_BLAMED_LOOPS = 3, MAX_FREE_INPUTS = 3, MAX_SWITCHING_WORK = 10000000 };
 
 typedef struct {
     const ScSides *sides;
@@ -267,6 +267,17 @@ static void add_costs_at(const Costing *costing, bool as_base, double trips, int
     add_costs(costing, values);
 }
 
+/* A test that kept the base's loop from running may now be an `if` around it, and only the longest path counts there.
+ */
+static bool may_have_moved_out(const ScSides *sides, guint loop, const ScTrips *then)
+{
+    SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->before, loop)->inputs) {
+        if (then[loop].trips <= 1 && !sc_side_input(&sides->after, input->name))
+            return true;
+    }
+    return false;
+}
+
 /* Whether some loop runs more often than its partner, or far more often than in the `compared` counts. */
 static bool shows_more(const ScSides *sides, const ScTrips *compared)
 {
@@ -275,10 +286,16 @@ static bool shows_more(const ScSides *sides, const ScTrips *compared)
     for (guint i = 0; i < sides->after.result->loops->len; i++) {
         const int partner = sides->after.partners[i];
         if (now[i].trips > 2 * compared[i].trips ||
-            (partner != SC_UNKNOWN && now[i].trips >= SC_FEW_TRIPS && now[i].trips > then[partner].trips))
+            (partner != SC_UNKNOWN && now[i].trips >= SC_FEW_TRIPS && now[i].trips > then[partner].trips &&
+             !may_have_moved_out(sides, (guint)partner, then)))
             return true;
     }
     return false;
+}
+
+static double work_of(const ScSides *sides)
+{
+    return sc_trip_model_work(sides->before.model) + sc_trip_model_work(sides->after.model);
 }
 
 /* Other values of their switches can matter for loops that end differently, or that hardly ran in those counts. */
@@ -294,9 +311,10 @@ static void add_switched_costs(const Costing *costing, bool as_base, const ScTri
                     !sc_loops_end_alike(sc_side_loop(&sides->before, (guint)partner), sc_side_loop(&sides->after, i));
     }
     g_autoptr(GPtrArray) switchings = sc_sides_list_switchings(sides, wanted);
-    SC_EACH (const GPtrArray, switching, switchings) {
+    const double work_limit = work_of(sides) + MAX_SWITCHING_WORK;
+    for (guint i = 0; i < switchings->len && work_of(sides) < work_limit; i++) {
         sc_sides_assume(sides, as_base);
-        sc_sides_switch(sides, switching);
+        sc_sides_switch(sides, switchings->pdata[i]);
         g_autofree char *values = sc_sides_aim(sides, SC_MANY_TRIPS, SC_UNKNOWN);
         if (shows_more(sides, compared))
             add_costs(costing, values);
@@ -309,6 +327,9 @@ static void add_costs_under(Costing costing, bool as_base)
     sc_sides_assume(sides, as_base);
     if (!sc_sides_need_values(sides)) {
         add_costs(&costing, NULL);
+        g_autofree ScTrips *counts = sc_trip_model_count(sides->after.model);
+        costing.counts_gains = false;
+        add_switched_costs(&costing, as_base, counts);
         return;
     }
     const bool tries_few = grew_outside(&costing);

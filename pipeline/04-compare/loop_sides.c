@@ -150,7 +150,7 @@ static void assume_trips(const ScSides *sides, guint then_index, guint now_index
     sc_trip_model_limit(sides->after.model, now_index, limit_for(shared));
 }
 
-static bool has_unset_input(const ScSide *side, guint index)
+bool sc_side_has_unset_input(const ScSide *side, guint index)
 {
     SC_EACH (const ScLoopInput, input, sc_side_loop(side, index)->inputs) {
         if (!sc_trip_model_is_set(side->model, input->name))
@@ -161,7 +161,7 @@ static bool has_unset_input(const ScSide *side, guint index)
 
 static bool is_counted(const ScSide *side, guint index, const ScTrips *counts)
 {
-    return isfinite(counts[index].trips) && !has_unset_input(side, index);
+    return isfinite(counts[index].trips) && !sc_side_has_unset_input(side, index);
 }
 
 void sc_sides_assume(const ScSides *sides, bool as_base)
@@ -226,10 +226,10 @@ static bool needs_new_input(const ScSides *sides, guint index)
     return has_new && isinf(sc_trip_model_trips(model, nest->len - 1));
 }
 
-static bool has_new_input(const ScSides *sides, guint index)
+bool sc_side_has_own_input(const ScSide *side, guint index, const ScSide *other)
 {
-    SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->after, index)->inputs) {
-        if (!sc_trip_model_is_set(sides->after.model, input->name) && !sc_side_input(&sides->before, input->name))
+    SC_EACH (const ScLoopInput, input, sc_side_loop(side, index)->inputs) {
+        if (!sc_trip_model_is_set(side->model, input->name) && !sc_side_input(other, input->name))
             return true;
     }
     return false;
@@ -255,6 +255,14 @@ static const char *obstacle_of(const ScSides *sides, guint index, const ScTrips 
     return old ? "now takes its count from another input" : "is new, and its count is set at run time";
 }
 
+static bool has_switch(const ScSide *side, guint index)
+{
+    g_autoptr(GArray) thresholds = g_array_new(FALSE, FALSE, sizeof(double));
+    SC_EACH (const ScLoopInput, input, sc_side_loop(side, index)->inputs)
+        sc_trip_model_find_thresholds(side->model, index, input->name, thresholds);
+    return thresholds->len > 0;
+}
+
 char *sc_sides_find_unsettled(const ScSides *sides)
 {
     const GPtrArray *loops = sides->after.result->loops;
@@ -265,7 +273,9 @@ char *sc_sides_find_unsettled(const ScSides *sides)
     for (guint i = 0; i < loops->len; i++) {
         const char *obstacle = obstacle_of(sides, i, then, now);
         const int partner = sides->after.partners[i];
-        wanted[i] = !obstacle ? -1 : partner == SC_UNKNOWN ? NAN : then[partner].trips;
+        /* The old count would pick the cheap side of a new switch, and so hide the other. */
+        const bool keeps_count = obstacle && partner != SC_UNKNOWN && !has_switch(&sides->after, i);
+        wanted[i] = !obstacle ? -1 : keeps_count ? then[partner].trips : now[i].trips;
         g_autofree char *place = obstacle && !cause ? sc_loop_place(loops, i) : NULL;
         if (place)
             cause = g_strdup_printf("%s %s", place, obstacle);
@@ -280,7 +290,7 @@ static bool takes_values(const ScSide *side, guint index)
     if (isfinite(sc_trip_model_limit_of(side->model, index)))
         return false;
     return sc_side_loop(side, index)->kind == SC_TRIPS_UNKNOWN ? side->partners[index] == SC_UNKNOWN
-                                                               : has_unset_input(side, index);
+                                                               : sc_side_has_unset_input(side, index);
 }
 
 bool sc_sides_need_values(const ScSides *sides)
@@ -290,7 +300,7 @@ bool sc_sides_need_values(const ScSides *sides)
             return true;
     }
     for (guint i = 0; i < sides->after.result->loops->len; i++) {
-        if (sc_side_loop(&sides->after, i)->kind == SC_TRIPS_RUN_TIME && has_unset_input(&sides->after, i))
+        if (sc_side_loop(&sides->after, i)->kind == SC_TRIPS_RUN_TIME && sc_side_has_unset_input(&sides->after, i))
             return true;
     }
     return false;
@@ -332,6 +342,20 @@ static void hold_other_inputs(const ScSide *side, guint index, double trips, int
         sc_trip_model_set(side->model, name, SC_ANY_NUMBER);
 }
 
+/* A uniform may have been renamed. The new one gets no value, so nor does the old, and both count for the worst. */
+static void unset_lost_inputs(const ScSides *sides, guint index)
+{
+    ScTripModel *model = sides->before.model;
+    SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->before, index)->inputs) {
+        if (!isnan(input->high) || sc_side_input(&sides->after, input->name))
+            continue;
+        const ScInterval value = sc_trip_model_get(model, input->name);
+        sc_trip_model_set(model, input->name, SC_ANY_NUMBER);
+        if (isinf(sc_trip_model_trips(model, index)))
+            sc_trip_model_set(model, input->name, value);
+    }
+}
+
 static void aim_loop(const ScSides *sides, guint index, double trips, int free_input, GPtrArray *values)
 {
     const ScSide *before = &sides->before;
@@ -342,10 +366,11 @@ static void aim_loop(const ScSides *sides, guint index, double trips, int free_i
         sc_notice(values, "%g trips of %s in the base", trips, place);
         return;
     }
-    /* Of the values that bring the base to its limit, these show whether the new side has that limit too. */
     const double limit = sc_trip_model_trips(before->model, index);
+    const bool has_new_input = partner != SC_UNKNOWN && sc_side_has_own_input(&sides->after, (guint)partner, before);
+    /* Of the values that bring the base to its limit, these show whether the new side has that limit too. */
     if (limit < trips && partner != SC_UNKNOWN && sc_trip_model_trips(sides->after.model, (guint)partner) > limit &&
-        !has_new_input(sides, (guint)partner)) {
+        !has_new_input) {
         sc_trip_model_aim(sides->after.model, (guint)partner, trips);
         share_values(&sides->after, (guint)partner, before, values);
     }
@@ -355,6 +380,8 @@ static void aim_loop(const ScSides *sides, guint index, double trips, int free_i
     if (free_input != SC_UNKNOWN)
         hold_other_inputs(before, index, fmin(trips, limit), free_input);
     sc_trip_model_aim(before->model, index, fmin(trips, limit));
+    if (has_new_input)
+        unset_lost_inputs(sides, index);
     share_values(before, index, &sides->after, values);
 }
 
@@ -396,12 +423,14 @@ char *sc_sides_aim(const ScSides *sides, double trips, int free_input)
             aim_loop(sides, loop, trips, free_input, values);
     }
     for (guint i = 0; i < sides->after.result->loops->len; i++) {
-        if (has_unset_input(&sides->after, i) && isinf(sc_trip_model_trips(sides->after.model, i))) {
+        if (sc_side_has_unset_input(&sides->after, i) && isinf(sc_trip_model_trips(sides->after.model, i))) {
             sc_trip_model_aim(sides->after.model, i, trips);
             share_values(&sides->after, i, &sides->before, values);
         }
     }
     /* Switches have their values already. */
+    for (guint i = 0; i < sides->before.result->loops->len; i++)
+        share_values(&sides->before, i, &sides->after, values);
     for (guint i = 0; i < sides->after.result->loops->len; i++)
         share_values(&sides->after, i, &sides->before, values);
     return sc_name_some(values);

@@ -35,6 +35,11 @@ static inline bool sc_loops_end_alike(const ScLoopCount *a, const ScLoopCount *b
 /* NULL if no loop of the side reads it. A uniform that moves into a block is still the same one. */
 const ScLoopInput *sc_side_input(const ScSide *side, const char *name);
 
+bool sc_side_has_unset_input(const ScSide *side, guint index);
+
+/* Whether the loop has an unset input that the other side lacks. */
+bool sc_side_has_own_input(const ScSide *side, guint index, const ScSide *other);
+
 /* Gives both models the new side's assumptions, or the base's; each fills the other's gaps. Where a count has become a
  * constant, the base's loop gets that constant. */
 void sc_sides_assume(const ScSides *sides, bool as_base);

@@ -2,31 +2,11 @@
 
 enum { MAX_SWITCHINGS = 256 };
 
-#define FLOAT_STEP 0.001
-
-static void add_value(GArray *values, double value)
+static void add_values_from(GArray *values, const ScSide *side, int loop, const char *name)
 {
-    for (guint i = 0; i < values->len; i++) {
-        if (g_array_index(values, double, i) == value)
-            return;
-    }
-    g_array_append_val(values, value);
-}
-
-/* Each threshold and its neighbours. Nothing says that an input can be negative but a threshold that is. */
-static void add_values_from(GArray *values, const ScSide *side, int loop, const ScLoopInput *input)
-{
-    g_autoptr(GArray) thresholds = g_array_new(FALSE, FALSE, sizeof(double));
-    if (loop != SC_UNKNOWN)
-        sc_trip_model_find_thresholds(side->model, (guint)loop, input->name, thresholds);
-    for (guint i = 0; i < thresholds->len; i++) {
-        const double threshold = g_array_index(thresholds, double, i);
-        const double step = input->is_integer || threshold == trunc(threshold) ? 1 : FLOAT_STEP;
-        add_value(values, threshold);
-        add_value(values, threshold + step);
-        if (threshold != 0)
-            add_value(values, threshold - step);
-    }
+    const ScLoopInput *input = sc_side_input(side, name);
+    if (loop != SC_UNKNOWN && input)
+        sc_trip_model_add_switch_values(side->model, (guint)loop, input->name, values);
 }
 
 static GPtrArray *lists_new(void)
@@ -51,37 +31,59 @@ static GPtrArray *multiplied(const GPtrArray *switchings, const char *name, cons
     return product;
 }
 
-/* The inputs of the new side's loop and of its partner, by the new side's names. */
-static GPtrArray *shared_inputs(const ScSides *sides, guint loop)
+/* The names that the base has for the unset inputs of the new side's loop and of its partner. An input that is gone is
+ * left out if another has come, which may be the same one renamed. */
+static GPtrArray *names_of_inputs(const ScSides *sides, guint loop)
 {
-    GPtrArray *shared = g_ptr_array_new();
+    GPtrArray *names = sc_texts_new();
     const int partner = sides->after.partners[loop];
+    const bool has_new = sc_side_has_own_input(&sides->after, loop, &sides->before);
     const ScLoopCount *const both[] = {sc_side_loop(&sides->after, loop),
                                        partner == SC_UNKNOWN ? NULL : sc_side_loop(&sides->before, (guint)partner)};
     for (size_t i = 0; i < G_N_ELEMENTS(both) && both[i]; i++) {
         SC_EACH (const ScLoopInput, input, both[i]->inputs) {
-            const ScLoopInput *now = sc_side_input(&sides->after, input->name);
-            if (now && sc_side_input(&sides->before, input->name) && !g_ptr_array_find(shared, now, NULL))
-                g_ptr_array_add(shared, (void *)now);
+            const ScLoopInput *then = sc_side_input(&sides->before, input->name);
+            if (then && !sc_trip_model_is_set(sides->before.model, then->name) &&
+                (!has_new || sc_side_input(&sides->after, input->name)))
+                sc_texts_add(names, then->name);
         }
     }
-    return shared;
+    return names;
+}
+
+/* Whether the new side's loop reads an input that the base has only in other loops. */
+static bool borrows_input(const ScSides *sides, guint loop)
+{
+    const int partner = sides->after.partners[loop];
+    SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->after, loop)->inputs) {
+        const ScLoopInput *then = partner == SC_UNKNOWN ? NULL : sc_side_input(&sides->before, input->name);
+        bool is_borrowed = then != NULL;
+        for (guint i = 0; is_borrowed && i < sc_side_loop(&sides->before, (guint)partner)->inputs->len; i++) {
+            const ScLoopInput *own = sc_side_loop(&sides->before, (guint)partner)->inputs->pdata[i];
+            is_borrowed = !g_str_equal(own->name, then->name);
+        }
+        if (is_borrowed)
+            return true;
+    }
+    return false;
 }
 
 static GPtrArray *switchings_of(const ScSides *sides, guint loop)
 {
     GPtrArray *switchings = lists_new();
     g_ptr_array_add(switchings, sc_records_new());
-    g_autoptr(GPtrArray) inputs = shared_inputs(sides, loop);
-    SC_EACH (const ScLoopInput, input, inputs) {
+    g_autoptr(GPtrArray) names = names_of_inputs(sides, loop);
+    SC_EACH (const char, name, names) {
         g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
-        add_values_from(values, &sides->after, (int)loop, input);
-        add_values_from(values, &sides->before, sides->after.partners[loop],
-                        sc_side_input(&sides->before, input->name));
-        if (values->len == 0 || sc_trip_model_is_set(sides->after.model, input->name))
+        add_values_from(values, &sides->after, (int)loop, name);
+        add_values_from(values, &sides->before, sides->after.partners[loop], name);
+        /* Each count would otherwise be brought to the same number. */
+        if (values->len == 0 && borrows_input(sides, loop))
+            g_array_append_vals(values, (const double[]){SC_FEW_TRIPS, SC_MANY_TRIPS}, 2);
+        if (values->len == 0)
             continue;
         g_autoptr(GPtrArray) shorter = switchings;
-        switchings = multiplied(shorter, input->name, values);
+        switchings = multiplied(shorter, name, values);
     }
     return switchings;
 }
@@ -107,7 +109,19 @@ void sc_sides_switch(const ScSides *sides, const GPtrArray *switching)
 {
     SC_EACH (const ScLoopInput, input, switching) {
         const ScInterval value = {input->low, input->high};
-        sc_trip_model_set(sides->after.model, input->name, value);
-        sc_trip_model_set(sides->before.model, sc_side_input(&sides->before, input->name)->name, value);
+        const ScLoopInput *now = sc_side_input(&sides->after, input->name);
+        sc_trip_model_set(sides->before.model, input->name, value);
+        if (now)
+            sc_trip_model_set(sides->after.model, now->name, value);
+    }
+    /* A loop that has become a constant stood in at that constant, but now it may have a count of its own. */
+    for (guint i = 0; i < sides->before.result->loops->len; i++) {
+        const ScLoopCount *loop = sc_side_loop(&sides->before, i);
+        const int partner = sides->before.partners[i];
+        const bool is_constant_now =
+            partner != SC_UNKNOWN && sc_side_loop(&sides->after, (guint)partner)->inputs->len == 0;
+        if (is_constant_now && loop->kind == SC_TRIPS_AT_MOST && isnan(loop->assumed_trips) && loop->inputs->len > 0 &&
+            !sc_side_has_unset_input(&sides->before, i))
+            sc_trip_model_limit(sides->before.model, i, INFINITY);
     }
 }

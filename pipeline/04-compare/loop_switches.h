@@ -4,8 +4,8 @@
 
 #include "pipeline/04-compare/loop_sides.h"
 
-/* The ways to set the unset switches that both sides have, for those of the new side's loops that are `wanted`, and
- * for their partners. Each is a list of ScLoopInput. */
+/* The ways to set the unset switches that the base has, for those of the new side's loops that are `wanted`, and for
+ * their partners. Each is a list of ScLoopInput, by the base's names. */
 GPtrArray *sc_sides_list_switchings(const ScSides *sides, const bool *wanted);
 
 /* Sets those inputs on both sides. */

@@ -33,6 +33,10 @@ def limited(limit: int, body: str = TAP) -> str:
     return loop(limit, "if (i >= n) break; " + body)
 
 
+def tiers(middle: int) -> str:
+    return f"int taps; switch (m) {{ case 0: taps = 4; break; case 1: taps = {middle}; break; default: taps = 32; }}\n"
+
+
 def twice(inner: str) -> str:
     return f"for (int j = 0; j < 2; j++) {{ s = s.yzwx; {inner} }}\n"
 
@@ -79,10 +83,23 @@ ROWS = {
     "switch_behind_arithmetic": Row(loop("(3 * m == 21 ? n : 0)"), loop("(3 * m == 21 ? n : 0)", TWO_TAPS), "regressed", "at n = 64"),
     "switch_turned_round": Row(loop("20 && m == 1"), loop("20 && m != 1"), "regressed", "at m = 2"),
     "switch_widened": Row(loop("20 && r > 0.5"), loop("20 && r > 0.25"), "regressed", "at r = 0.251"),
-    "switch_narrowed": Row(loop("20 && m > 2"), loop("20 && m > 3"), "unchanged"),
+    "switch_narrowed": Row(loop("20 && m > 2"), loop("20 && m > 3"), "improved"),
     "switch_renamed": Row(loop("20 && m == 1"), loop("20 && n == 1"), "unchanged"),
     "one_setting_longer": Row(loop("(m == 7 ? n : int(r))"), loop("(m == 7 ? 2 * n : int(r))"), "regressed", "m = 7"),
     "second_setting_dearer": Row(loop("20 && m == 1") + loop("20 && m == 2"), loop("20 && m == 1") + loop("20 && m == 2", TWO_TAPS), "regressed", "at m = 2"),
+    "case_raised": Row(tiers(8) + loop("taps"), tiers(24) + loop("taps"), "regressed", "at m = 1"),
+    "case_as_a_choice": Row(tiers(8) + loop("taps"), loop("(m == 0 ? 4 : m == 1 ? 8 : 32)"), "unchanged"),
+    "table_raised_under_a_limit": Row(loop("min(int[](4, 8, 16)[m], 64)"), loop("min(int[](4, 16, 16)[m], 64)"), "regressed", "at m = 1"),
+    "bit_clear_longer": Row(loop("((m & 4) != 0 ? 32 : 4)"), loop("((m & 4) != 0 ? 32 : 24)"), "regressed"),
+    "cheap_setting_removed": Row(loop("(m == 2 ? 4 * n : n)"), loop("4 * n"), "regressed"),
+    "cheap_constant_removed": Row(loop("(m == 2 ? 32 : 4)"), loop(32), "regressed"),
+    "test_moved_out": Row(loop("n", "if (m != 3) break; " + TAP), "if (m == 3) " + loop("n"), "unchanged"),
+    "test_widened": Row(loop("n", "if (m != 3) break; " + TAP), loop("n", "if (m < 3) break; " + TAP), "regressed", "m = 4"),
+    "float_flag_reworded": Row(loop("(r > 0.5 ? 16 : 8)"), loop("(r < 0.5 ? 8 : 16)"), "unchanged"),
+    "limited_count_renamed": Row(loop("min(n, 32)"), loop("min(m, 32)"), "unchanged"),
+    "step_switch_renamed": Row(loop("n", step="i += m == 0 ? 2 : 1"), loop("n", step="i += r == 0.0 ? 2 : 1"), "unchanged"),
+    "other_loops_count": Row(loop("n") + loop("m", TWO_TAPS), loop("n") + loop("n", TWO_TAPS), "regressed", "n = 64, m = 4"),
+    "dear_setting_added": Row(loop(16), loop("(m == 2 ? 64 : 16)"), "incomparable", "assume m = 2"),
     "made_constant": Row(loop("n"), loop(12), "unchanged"),
     "made_constant_and_dearer": Row(loop("n"), loop(12, TWO_TAPS), "regressed"),
     "made_constant_above_assumed": Row(assume("n = 4") + loop("n"), loop(12), "regressed"),

@@ -11,6 +11,7 @@ static ScGraph *graph_of(const char *body)
         "struct Light { int count; vec3 colour; }; uniform Light lights[2]; uniform Scene { ivec2 size; } scene;\n"
         "uniform sampler2D image; layout(std430) buffer Data { float sum; int offsets[]; };\n"
         "int taps(int radius) { return 2 * radius + 1; }\n"
+        "int tier(int q) { if (q == 0) return 4; if (q == 1) return 8; return 32; }\n"
         "#define WORK s += texture(image, vec2(s)).x;\n"
         "void main() { float s = sum; int id = int(gl_GlobalInvocationID.x);\n%s\nsum = s; }\n",
         body);
@@ -38,6 +39,21 @@ TEST(the_last_loop_has_its_count)
         {ASSUME("n = 9") "for (int i = 0; i != n; i++) WORK", SC_TRIPS_EXACT, 9},
         {ASSUME("n = 99") "for (int i = 0; 3 * i != n; i++) WORK", SC_TRIPS_EXACT, 33},
         {ASSUME("n = 99, m = 2") "for (int i = 0; i < (m == 2 ? n : 7); i++) WORK", SC_TRIPS_EXACT, 99},
+        {ASSUME("m = 2") "int k = 1; switch (m) { case 1: k = 50; break; case 2: k += 2; case 3: k *= 2; break; "
+                         "default: k = 9; }"
+                         "for (int i = 0; i < k; i++) WORK",
+         SC_TRIPS_EXACT, 6},
+        {ASSUME("m = 1") "for (int i = 0; i < tier(m); i++) WORK", SC_TRIPS_EXACT, 8},
+        {ASSUME("m = 5") "for (int i = 0; i < tier(m); i++) WORK", SC_TRIPS_EXACT, 32},
+        {ASSUME("m = 1") "int k = 40; switch (m) { case 1: if (s > 0.0) break; k = 3; break; default: k = 9; }"
+                         "for (int i = 0; i < k; i++) WORK",
+         SC_TRIPS_AT_MOST, 40},
+        {ASSUME("m = 1") "const int rows[] = int[](4, 8, 16); for (int i = 0; i < rows[m]; i++) WORK", SC_TRIPS_EXACT,
+         8},
+        {"const ivec2 rows[] = ivec2[](ivec2(1, 7), ivec2(9, 2)); for (int i = 0; i < rows[id & 1].y; i++) WORK",
+         SC_TRIPS_AT_MOST, 7},
+        {ASSUME("u = 29") "for (uint i = 0u; i < (u & 12u); i++) WORK", SC_TRIPS_EXACT, 12},
+        {ASSUME("n = 9, m = 0") "for (int i = 0; i < n; i++) { if (m != 3) break; WORK }", SC_TRIPS_EXACT, 0},
         {ASSUME("n = 9") "int i = 0; while (i++ < n) WORK", SC_TRIPS_EXACT, 9},
         {ASSUME("n = 9") "int i = 0; do { WORK } while (++i < n);", SC_TRIPS_EXACT, 9},
         {ASSUME("n = 0") "int i = 0; do { WORK } while (++i < n);", SC_TRIPS_EXACT, 1},
