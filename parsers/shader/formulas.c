@@ -1,4 +1,4 @@
-/* The leaves of a formula (constants, inputs and loop variables) and the choices between them. */
+/* The leaves of a formula (constants, inputs and loop variables), and the way from a value to its formula. */
 #include "parsers/shader/formulas.h"
 
 #include "parsers/shader/fingerprint.h"
@@ -95,16 +95,6 @@ const char *sc_formula_either(ScFormulas *formulas, const char *a, const char *b
     /* It can never be known to fail, so it ends no loop. */
     const bool may_hold = g_str_equal(a, SC_FORMULA_MAYBE) || g_str_equal(b, SC_FORMULA_MAYBE);
     return may_hold ? SC_FORMULA_MAYBE : join(formulas, a, "or", b, "true");
-}
-
-ScSum sc_formula_choice(ScFormulas *formulas, ScPart part, const char *condition, ScSum if_true, ScSum if_false)
-{
-    if (g_str_equal(condition, "true") || g_str_equal(condition, "false"))
-        return *condition == 't' ? if_true : if_false;
-    if (!sc_sum_is_known(&if_true) || !sc_sum_is_known(&if_false))
-        return sc_formula_term(formulas, part, NULL);
-    return sc_formula_term(formulas, part, "if(%s, %s, %s)", condition, sc_sum_text(&if_true, false, formulas->strings),
-                           sc_sum_text(&if_false, false, formulas->strings));
 }
 
 /* The shortest decimal that gives a float, so that ten steps of 0.1 make 1. */
@@ -218,12 +208,6 @@ static ScSum of_array_length(ScFormulas *formulas, ScPart part)
     return length;
 }
 
-static ScPart argument(ScPart part, int index)
-{
-    part.value = part.value->args[index];
-    return part;
-}
-
 /* start + trips * step */
 static ScSum of_steps(ScFormulas *formulas, const ScLoop *loop, ScSum start, const ScSum *step)
 {
@@ -258,8 +242,8 @@ static ScSum of_loop_variable(ScFormulas *formulas, ScPart part)
     g_hash_table_insert(formulas->sums, g_memdup2(&key, sizeof key), sum);
 
     formulas->loop = loop;
-    const ScSum start = sc_formula_of_number(formulas, argument(part, 0));
-    const ScSum next = sc_formula_of_number(formulas, argument(part, 1));
+    const ScSum start = sc_formula_of_number(formulas, sc_part_argument(part, 0));
+    const ScSum next = sc_formula_of_number(formulas, sc_part_argument(part, 1));
     formulas->loop = reader;
     counter->start = g_strdup(sc_sum_text(&start, false, formulas->strings));
     counter->next = g_strdup(sc_sum_text(&next, false, formulas->strings));
@@ -269,90 +253,6 @@ static ScSum of_loop_variable(ScFormulas *formulas, ScPart part)
     else if (!sc_sum_is_known(&start) || !sc_sum_is_known(&next))
         sum->terms[0].text = NULL;
     return *sum;
-}
-
-static bool is_in_arm(const ScValue *exit, const ScBlock *arm)
-{
-    const ScBlock *block = exit->block;
-    while (block->owner && block->owner != arm->owner)
-        block = block->owner->block;
-    return block == arm;
-}
-
-/* Whether the phi takes its first argument if a branch's condition holds, and otherwise its second. */
-static bool is_choice(const ScValue *phi)
-{
-    const ScValue *branch = phi->target;
-    return branch->op == SC_OP_IF && phi->arg_count == 2 && is_in_arm(branch->exits[0], branch->body) &&
-           is_in_arm(branch->exits[1], branch->otherwise);
-}
-
-static const char *condition_of(ScFormulas *formulas, const ScValue *phi, bool wanted)
-{
-    return is_choice(phi) ? sc_formula_of_truth(formulas, (ScPart){.value = phi->target->args[0]}, wanted)
-                          : SC_FORMULA_MAYBE;
-}
-
-/* Whether an earlier exit of the construct can take a thread past `exit`, which is in its `block`. */
-static bool can_be_passed(const ScValue *exit, const ScBlock *block)
-{
-    for (int i = 0; i < block->owner->exit_count; i++) {
-        if (block->owner->exits[i]->id < exit->id && is_in_arm(block->owner->exits[i], block))
-            return true;
-    }
-    return false;
-}
-
-/* That a thread leaves the construct by this exit, if by none before it: as for a `case`, or an early `return`. */
-static const char *condition_of_exit(ScFormulas *formulas, const ScValue *exit)
-{
-    const char *condition = "true";
-    for (const ScBlock *block = exit->block; block->owner; block = block->owner->block) {
-        const ScValue *construct = block->owner;
-        if (construct->op == SC_OP_IF)
-            condition = sc_formula_both(
-                formulas,
-                sc_formula_of_truth(formulas, (ScPart){.value = construct->args[0]}, block == construct->body),
-                condition);
-        if (construct == exit->target)
-            break;
-        if (construct->op == SC_OP_LOOP || can_be_passed(exit, block))
-            condition = sc_formula_both(formulas, SC_FORMULA_MAYBE, condition);
-    }
-    return condition;
-}
-
-static ScSum of_phi(ScFormulas *formulas, ScPart part)
-{
-    const ScValue *phi = part.value;
-    ScSum sum = sc_formula_of_number(formulas, argument(part, phi->arg_count - 1));
-    for (int i = phi->arg_count - 1; i-- > 0 && sc_sum_is_known(&sum);)
-        sum = sc_formula_choice(formulas, part, condition_of_exit(formulas, phi->target->exits[i]),
-                                sc_formula_of_number(formulas, argument(part, i)), sum);
-    return sc_sum_is_known(&sum) ? sum : sc_formula_term(formulas, part, NULL);
-}
-
-static ScSum of_row(ScFormulas *formulas, ScPart part, int row)
-{
-    part.indices[part.depth++] = row;
-    return sc_formula_of_number(formulas, argument(part, 0));
-}
-
-static ScSum of_table(ScFormulas *formulas, ScPart part)
-{
-    const int rows = part.value->args[0]->type->length;
-    if (rows < 1 || part.depth == SC_MAX_ACCESS_DEPTH || !sc_loop_is_invariant(formulas->loop, part.value->args[1]))
-        return sc_formula_term(formulas, part, NULL);
-    const ScSum index = sc_formula_of_number(formulas, (ScPart){.value = part.value->args[1]});
-    ScSum sum = of_row(formulas, part, rows - 1);
-    for (int row = rows - 1; row-- > 0 && sc_sum_is_known(&sum);) {
-        const ScSum beyond = sc_sum_add(sc_sum_constant(-row), 1, &index);
-        const char *is_row = index.count > 0 && sc_sum_is_known(&index)
-                                 ? sc_sum_comparison(&beyond, "<=", formulas->strings)
-                                 : SC_FORMULA_MAYBE;
-        sum = sc_formula_choice(formulas, part, is_row, of_row(formulas, part, row), sum);
-    }
-    return sum;
 }
 
 static const ScType *type_of(ScPart part)
@@ -389,9 +289,9 @@ ScSum sc_formula_of_number(ScFormulas *formulas, ScPart part)
     if (value->op == SC_OP_LOOP_PHI)
         return of_loop_variable(formulas, part);
     if (sc_value_reads_table(value))
-        return of_table(formulas, part);
+        return sc_formula_of_table(formulas, part);
     if (value->op == SC_OP_PHI && value->target->op != SC_OP_LOOP && value->arg_count > 0)
-        return of_phi(formulas, part);
+        return sc_formula_of_phi(formulas, part);
     if (type_of(part)->base == SC_BASE_BOOL && sc_op_class(value->op) == SC_CLASS_MATH)
         return sc_formula_choice(formulas, part, sc_formula_of_logic(formulas, part, true), sc_sum_constant(1),
                                  sc_sum_constant(0));
@@ -399,27 +299,13 @@ ScSum sc_formula_of_number(ScFormulas *formulas, ScPart part)
                                                : sc_formula_term(formulas, part, NULL);
 }
 
-/* `a && b` and `a || b` are branches, in which one arm gives what the condition already says. */
-static const char *truth_of_choice(ScFormulas *formulas, ScPart part, bool wanted)
-{
-    const char *ways[2];
-    for (int arm = 0; arm < 2; arm++) {
-        const char *taken = condition_of(formulas, part.value, arm == 0);
-        const char *given = sc_formula_of_truth(formulas, argument(part, arm), wanted);
-        const bool is_contradicted =
-            !g_str_equal(given, SC_FORMULA_MAYBE) && g_str_equal(given, condition_of(formulas, part.value, arm != 0));
-        ways[arm] = is_contradicted ? "false" : sc_formula_both(formulas, taken, given);
-    }
-    return sc_formula_either(formulas, ways[0], ways[1]);
-}
-
 const char *sc_formula_of_truth(ScFormulas *formulas, ScPart part, bool wanted)
 {
     part = sc_part_origin(part);
     if (formulas->steps_left-- <= 0)
         return SC_FORMULA_MAYBE;
-    if (part.value->op == SC_OP_PHI && is_choice(part.value))
-        return truth_of_choice(formulas, part, wanted);
+    if (part.value->op == SC_OP_PHI && sc_phi_is_choice(part.value))
+        return sc_formula_truth_of_choice(formulas, part, wanted);
     if (!is_leaf(part.value) && part.value->op != SC_OP_PHI && !sc_value_reads_table(part.value))
         return sc_formula_of_logic(formulas, part, wanted);
     const ScSum number = sc_formula_of_number(formulas, part);

@@ -14,6 +14,13 @@ typedef struct {
     int indices[SC_MAX_ACCESS_DEPTH]; /* SC_UNKNOWN where one is no constant */
 } ScPart;
 
+/* The same part of one of its value's arguments. */
+static inline ScPart sc_part_argument(ScPart part, int index)
+{
+    part.value = part.value->args[index];
+    return part;
+}
+
 /* Follows assignments, swizzles and the like to the value that computes the part. */
 ScPart sc_part_origin(ScPart part);
 
@@ -45,11 +52,18 @@ void sc_formulas_start_loop(ScFormulas *formulas, const ScLoop *loop);
 /* That the bool has the `wanted` value. `formulas` owns the text. */
 const char *sc_formula_of_test(ScFormulas *formulas, const ScValue *condition, bool wanted);
 
-/* formulas.c calls formula_math.c for operations, which calls back for their operands. */
+/* formulas.c calls formula_math.c for operations and formula_choices.c for choices, which call back for their operands.
+ */
 ScSum sc_formula_of_number(ScFormulas *formulas, ScPart part);
 const char *sc_formula_of_truth(ScFormulas *formulas, ScPart part, bool wanted);
 ScSum sc_formula_of_math(ScFormulas *formulas, ScPart part);
 const char *sc_formula_of_logic(ScFormulas *formulas, ScPart part, bool wanted);
+ScSum sc_formula_of_phi(ScFormulas *formulas, ScPart part);
+ScSum sc_formula_of_table(ScFormulas *formulas, ScPart part);
+
+/* Whether the phi takes its first argument if a branch's condition holds, and otherwise its second. */
+bool sc_phi_is_choice(const ScValue *phi);
+const char *sc_formula_truth_of_choice(ScFormulas *formulas, ScPart part, bool wanted);
 
 /* The part as one term. With a NULL `format`, nothing is known of it. */
 ScSum sc_formula_term(ScFormulas *formulas, ScPart part, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -267,56 +267,23 @@ static void add_costs_at(const Costing *costing, bool as_base, double trips, int
     add_costs(costing, values);
 }
 
-/* A test that kept the base's loop from running may now be an `if` around it, and only the longest path counts there.
- */
-static bool may_have_moved_out(const ScSides *sides, guint loop, const ScTrips *then)
-{
-    SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->before, loop)->inputs) {
-        if (then[loop].trips <= 1 && !sc_side_input(&sides->after, input->name))
-            return true;
-    }
-    return false;
-}
-
-/* Whether some loop runs more often than its partner, or far more often than in the `compared` counts. */
-static bool shows_more(const ScSides *sides, const ScTrips *compared)
-{
-    g_autofree ScTrips *then = sc_trip_model_count(sides->before.model);
-    g_autofree ScTrips *now = sc_trip_model_count(sides->after.model);
-    for (guint i = 0; i < sides->after.result->loops->len; i++) {
-        const int partner = sides->after.partners[i];
-        if (now[i].trips > 2 * compared[i].trips ||
-            (partner != SC_UNKNOWN && now[i].trips >= SC_FEW_TRIPS && now[i].trips > then[partner].trips &&
-             !may_have_moved_out(sides, (guint)partner, then)))
-            return true;
-    }
-    return false;
-}
-
 static double work_of(const ScSides *sides)
 {
     return sc_trip_model_work(sides->before.model) + sc_trip_model_work(sides->after.model);
 }
 
-/* Other values of their switches can matter for loops that end differently, or that hardly ran in those counts. */
+/* `compared` are the new side's counts in the first comparison. */
 static void add_switched_costs(const Costing *costing, bool as_base, const ScTrips *compared)
 {
     const ScSides *sides = costing->sides;
     sc_sides_assume(sides, as_base);
-    g_autofree ScTrips *most = sc_trip_model_count(sides->after.model);
-    g_autofree bool *wanted = g_new(bool, sides->after.result->loops->len + 1);
-    for (guint i = 0; i < sides->after.result->loops->len; i++) {
-        const int partner = sides->after.partners[i];
-        wanted[i] = partner == SC_UNKNOWN || 2 * compared[i].trips < fmin(most[i].trips, SC_MANY_TRIPS) ||
-                    !sc_loops_end_alike(sc_side_loop(&sides->before, (guint)partner), sc_side_loop(&sides->after, i));
-    }
-    g_autoptr(GPtrArray) switchings = sc_sides_list_switchings(sides, wanted);
+    g_autoptr(GPtrArray) switchings = sc_sides_list_switchings(sides, compared);
     const double work_limit = work_of(sides) + MAX_SWITCHING_WORK;
     for (guint i = 0; i < switchings->len && work_of(sides) < work_limit; i++) {
         sc_sides_assume(sides, as_base);
         sc_sides_switch(sides, switchings->pdata[i]);
         g_autofree char *values = sc_sides_aim(sides, SC_MANY_TRIPS, SC_UNKNOWN);
-        if (shows_more(sides, compared))
+        if (sc_sides_show_more(sides, compared))
             add_costs(costing, values);
     }
 }

@@ -51,6 +51,8 @@ bool sc_sides_lower_an_assumption(const ScSides *sides);
 /* Why the two cannot be compared, with the `assume` that would settle it; NULL if they can. The caller frees it. */
 char *sc_sides_find_unsettled(const ScSides *sides);
 
+/* loop_values.c: */
+
 /* Whether some loop on both sides, or only in the base, has a count that unset inputs decide. */
 bool sc_sides_need_values(const ScSides *sides);
 

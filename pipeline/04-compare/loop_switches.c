@@ -88,12 +88,22 @@ static GPtrArray *switchings_of(const ScSides *sides, guint loop)
     return switchings;
 }
 
-GPtrArray *sc_sides_list_switchings(const ScSides *sides, const bool *wanted)
+static bool may_depend_on_switches(const ScSides *sides, guint loop, double compared, double most)
 {
+    const int partner = sides->after.partners[loop];
+    return partner == SC_UNKNOWN || 2 * compared < fmin(most, SC_MANY_TRIPS) ||
+           !sc_loops_end_alike(sc_side_loop(&sides->before, (guint)partner), sc_side_loop(&sides->after, loop));
+}
+
+GPtrArray *sc_sides_list_switchings(const ScSides *sides, const ScTrips *compared)
+{
+    g_autofree ScTrips *most = sc_trip_model_count(sides->after.model);
     GPtrArray *all = lists_new();
     g_autoptr(GHashTable) seen = sc_name_set_new();
     for (guint loop = 0; loop < sides->after.result->loops->len && all->len < MAX_SWITCHINGS; loop++) {
-        g_autoptr(GPtrArray) own = wanted[loop] ? switchings_of(sides, loop) : lists_new();
+        if (!may_depend_on_switches(sides, loop, compared[loop].trips, most[loop].trips))
+            continue;
+        g_autoptr(GPtrArray) own = switchings_of(sides, loop);
         SC_EACH (GPtrArray, switching, own) {
             GString *key = g_string_new("");
             SC_EACH (const ScLoopInput, input, switching)
@@ -124,4 +134,29 @@ void sc_sides_switch(const ScSides *sides, const GPtrArray *switching)
             !sc_side_has_unset_input(&sides->before, i))
             sc_trip_model_limit(sides->before.model, i, INFINITY);
     }
+}
+
+/* A test that kept the base's loop from running may now be an `if` around it, and only the longest path counts there.
+ */
+static bool may_have_moved_out(const ScSides *sides, guint loop, const ScTrips *then)
+{
+    SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->before, loop)->inputs) {
+        if (then[loop].trips <= 1 && !sc_side_input(&sides->after, input->name))
+            return true;
+    }
+    return false;
+}
+
+bool sc_sides_show_more(const ScSides *sides, const ScTrips *compared)
+{
+    g_autofree ScTrips *then = sc_trip_model_count(sides->before.model);
+    g_autofree ScTrips *now = sc_trip_model_count(sides->after.model);
+    for (guint i = 0; i < sides->after.result->loops->len; i++) {
+        const int partner = sides->after.partners[i];
+        if (now[i].trips > 2 * compared[i].trips ||
+            (partner != SC_UNKNOWN && now[i].trips >= SC_FEW_TRIPS && now[i].trips > then[partner].trips &&
+             !may_have_moved_out(sides, (guint)partner, then)))
+            return true;
+    }
+    return false;
 }
