@@ -1,6 +1,7 @@
 #include "shadercost/preset.h"
 
 #include "base/files/files.h"
+#include "base/platform/threads.h"
 #include "base/records/yaml.h"
 
 // clang-format off
@@ -85,13 +86,13 @@ static ScPreset *load(const char *path)
 const GPtrArray *sc_presets(void)
 {
     static GPtrArray *presets;
-    static gsize are_loaded;
-    if (g_once_init_enter(&are_loaded)) {
+    static ScMutex lock = SC_MUTEX_INIT;
+    SC_HOLD(&lock);
+    if (!presets) {
         presets = sc_records_new();
         g_autoptr(GPtrArray) paths = sc_resource_list("parsers/presets");
         SC_EACH (const char, path, paths)
             g_ptr_array_add(presets, load(path));
-        g_once_init_leave(&are_loaded, 1);
     }
     return presets;
 }
