@@ -133,10 +133,9 @@ void sc_pack(const void *record, GByteArray *out)
 
 GBytes *sc_pack_bytes(const void *record)
 {
-    GByteArray *packed = g_byte_array_new();
+    g_autoptr(GByteArray) packed = g_byte_array_new();
     sc_pack(record, packed);
-    const guint length = packed->len;
-    return g_bytes_new_take(g_realloc(g_byte_array_free(packed, false), length), length);
+    return g_bytes_new(packed->data, packed->len);
 }
 
 static uint64_t mixed(uint64_t hash, uint64_t word)

@@ -26,12 +26,6 @@ bool sc_phi_is_choice(const ScValue *phi)
            is_in_arm(branch->exits[1], branch->otherwise);
 }
 
-static const char *condition_of(ScFormulas *formulas, const ScValue *phi, bool wanted)
-{
-    return sc_phi_is_choice(phi) ? sc_formula_of_truth(formulas, (ScPart){.value = phi->target->args[0]}, wanted)
-                                 : SC_FORMULA_MAYBE;
-}
-
 /* Whether an earlier exit of the construct can take a thread past `exit`, which is in its `block`. */
 static bool can_be_passed(const ScValue *exit, const ScBlock *block)
 {
@@ -97,12 +91,13 @@ ScSum sc_formula_of_table(ScFormulas *formulas, ScPart part)
 /* `a && b` and `a || b` are branches, in which one arm gives what the condition already says. */
 const char *sc_formula_truth_of_choice(ScFormulas *formulas, ScPart part, bool wanted)
 {
+    const ScPart condition = {.value = part.value->target->args[0]};
     const char *ways[2];
     for (int arm = 0; arm < 2; arm++) {
-        const char *taken = condition_of(formulas, part.value, arm == 0);
+        const char *taken = sc_formula_of_truth(formulas, condition, arm == 0);
         const char *given = sc_formula_of_truth(formulas, sc_part_argument(part, arm), wanted);
-        const bool is_contradicted =
-            !g_str_equal(given, SC_FORMULA_MAYBE) && g_str_equal(given, condition_of(formulas, part.value, arm != 0));
+        const bool is_contradicted = !g_str_equal(given, SC_FORMULA_MAYBE) &&
+                                     g_str_equal(given, sc_formula_of_truth(formulas, condition, arm != 0));
         ways[arm] = is_contradicted ? "false" : sc_formula_both(formulas, taken, given);
     }
     return sc_formula_either(formulas, ways[0], ways[1]);

@@ -2,6 +2,7 @@
 #include "parsers/shader/formulas.h"
 
 #include "parsers/shader/fingerprint.h"
+#include "shadercost/trips.h"
 
 /* What takes more than these is treated as data. */
 enum { MAX_STEPS = 400, MAX_TEXT_BYTES = 600 };
@@ -145,11 +146,9 @@ static bool reads_one_place(const ScValue *read, const ScLoop *loop)
 static ScSum of_input(ScFormulas *formulas, ScPart part, const char *name, bool is_integer,
                       const ScAssumption *assumption)
 {
-    ScLoopInput *input = SC_NEW(ScLoopInput);
-    input->name = g_strdup(name);
+    ScLoopInput *input =
+        sc_loop_input_new(name, assumption ? (ScInterval){assumption->low, assumption->high} : (ScInterval){NAN, NAN});
     input->is_integer = is_integer;
-    input->low = assumption ? assumption->low : NAN;
-    input->high = assumption ? assumption->high : NAN;
     g_hash_table_replace(formulas->inputs, input->name, input);
     return sc_formula_term(formulas, part, "%s", name);
 }

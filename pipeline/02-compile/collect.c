@@ -9,6 +9,7 @@
 #include "pipeline/02-compile/source_files.h"
 #include "shadercost/scale.h"
 #include "shadercost/stages.h"
+#include "shadercost/trips.h"
 
 enum { INPUT_DIGITS = 16 };
 
@@ -80,11 +81,8 @@ static ScAssumed *assumed_by(const ScSource *source)
 {
     ScAssumed *assumed = source->assumptions->len > 0 ? SC_NEW(ScAssumed) : NULL;
     SC_EACH (const ScAssumption, assumption, source->assumptions) {
-        ScLoopInput *input = SC_NEW(ScLoopInput);
-        input->name = g_strdup(assumption->name);
-        input->low = assumption->low;
-        input->high = assumption->high;
-        g_ptr_array_add(assumed->inputs, input);
+        g_ptr_array_add(assumed->inputs,
+                        sc_loop_input_new(assumption->name, (ScInterval){assumption->low, assumption->high}));
     }
     return assumed;
 }

@@ -51,18 +51,24 @@ static GPtrArray *names_of_inputs(const ScSides *sides, guint loop)
     return names;
 }
 
+static bool reads(const ScLoopCount *loop, const char *name)
+{
+    SC_EACH (const ScLoopInput, input, loop->inputs) {
+        if (g_str_equal(input->name, name))
+            return true;
+    }
+    return false;
+}
+
 /* Whether the new side's loop reads an input that the base has only in other loops. */
 static bool borrows_input(const ScSides *sides, guint loop)
 {
     const int partner = sides->after.partners[loop];
+    if (partner == SC_UNKNOWN)
+        return false;
     SC_EACH (const ScLoopInput, input, sc_side_loop(&sides->after, loop)->inputs) {
-        const ScLoopInput *then = partner == SC_UNKNOWN ? NULL : sc_side_input(&sides->before, input->name);
-        bool is_borrowed = then != NULL;
-        for (guint i = 0; is_borrowed && i < sc_side_loop(&sides->before, (guint)partner)->inputs->len; i++) {
-            const ScLoopInput *own = sc_side_loop(&sides->before, (guint)partner)->inputs->pdata[i];
-            is_borrowed = !g_str_equal(own->name, then->name);
-        }
-        if (is_borrowed)
+        const ScLoopInput *then = sc_side_input(&sides->before, input->name);
+        if (then && !reads(sc_side_loop(&sides->before, (guint)partner), then->name))
             return true;
     }
     return false;
@@ -73,12 +79,13 @@ static GPtrArray *switchings_of(const ScSides *sides, guint loop)
     GPtrArray *switchings = lists_new();
     g_ptr_array_add(switchings, sc_records_new());
     g_autoptr(GPtrArray) names = names_of_inputs(sides, loop);
+    const bool borrows = borrows_input(sides, loop);
     SC_EACH (const char, name, names) {
         g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
         add_values_from(values, &sides->after, (int)loop, name);
         add_values_from(values, &sides->before, sides->after.partners[loop], name);
         /* Each count would otherwise be brought to the same number. */
-        if (values->len == 0 && borrows_input(sides, loop))
+        if (values->len == 0 && borrows)
             g_array_append_vals(values, (const double[]){SC_FEW_TRIPS, SC_MANY_TRIPS}, 2);
         if (values->len == 0)
             continue;
